@@ -18,8 +18,6 @@ features.configMapCaching: {as: true, why: ConfigMaps labelled cache.kyverno.io/
 features.controllerRuntimeMetrics: {why: all metrics are on metering.port}
 features.deferredLoading: {as: true, why: a context entry is always loaded on first use}
 features.globalContext.maxGlobalContextEntries: {as: 0, why: every GlobalContextEntry is loaded}
-features.mutatingAdmissionPolicyReports: {as: false, why: Kubernetes' own admission policies get no reports}
-features.validatingAdmissionPolicyReports: {as: false, why: Kubernetes' own admission policies get no reports}
 global.crdWatcher: *crds
 global.resyncPeriod: *resync
 global.templating: {as: false, why: helm template renders the same manifests as helm install}

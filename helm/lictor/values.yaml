@@ -238,6 +238,11 @@ features:
     enabled: false
   generateValidatingAdmissionPolicy:
     enabled: true
+  # Report on Kubernetes' own admission policies that are labelled `reports.kyverno.io/enabled: "true"`.
+  mutatingAdmissionPolicyReports:
+    enabled: false
+  validatingAdmissionPolicyReports:
+    enabled: true
   globalContext:
     maxApiCallResponseLength: 2000000
     apiCallTimeout: 30s

@@ -6,12 +6,12 @@ import dev.lictor.admission.errands.Losses;
 import dev.lictor.admission.errands.UpdateRequests;
 import dev.lictor.admission.resources.ResourceReviews;
 import dev.lictor.admission.resources.ReviewOptions;
-import dev.lictor.admission.webhooks.ApiServerOpinion;
 import dev.lictor.admission.webhooks.Destination;
 import dev.lictor.admission.webhooks.FixedWebhooks;
 import dev.lictor.admission.webhooks.Probe;
 import dev.lictor.admission.webhooks.WebhookOptions;
 import dev.lictor.runtime.ControllerRuntime;
+import dev.lictor.runtime.lookup.KindSchemas;
 import dev.lictor.runtime.registration.AwaitedWebhook;
 import dev.lictor.runtime.webhook.RefusedReviewException;
 import dev.lictor.runtime.webhook.ReviewHandler;
@@ -32,13 +32,13 @@ final class AdmissionSite implements WebhookServer.Site {
     UpdateRequests updateRequests = new UpdateRequests(runtime);
     this.resources = new ResourceReviews(runtime, options, reviews, updateRequests);
     this.losses = new Losses(updateRequests, runtime.catalog());
+    KindSchemas schemas = new KindSchemas(runtime.api());
     this.definitions =
         new DefinitionReviews(
-            runtime.compiler(),
-            runtime.discovery(),
-            new ApiServerOpinion(runtime.api()),
-            new ErrandChecks(runtime, updateRequests),
-            runtime.options().exceptions());
+            runtime,
+            schemas,
+            new ErrandChecks(runtime, updateRequests, schemas),
+            reviews.httpInNamespaces());
     this.policyWebhook = new AwaitedWebhook(runtime.hub(), FixedWebhooks.POLICY_CONFIGURATION);
   }
 

@@ -58,9 +58,15 @@ public record ControllerRuntime(
    */
   public static ControllerRuntime start(
       KubernetesClient client, RuntimeOptions options, String component) {
+    return start(client, options, component, enforcedKinds(options));
+  }
+
+  /** The kinds that Lictor itself puts in force. */
+  public static Set<DefinitionKind> enforcedKinds(RuntimeOptions options) {
     Set<DefinitionKind> kinds = EnumSet.allOf(DefinitionKind.class);
-    kinds.removeIf(kind -> kind.isGatekeepers() && !options.gatekeeper().enabled());
-    return start(client, options, component, kinds);
+    kinds.removeIf(
+        kind -> kind.isKubernetes() || (kind.isGatekeepers() && !options.gatekeeper().enabled()));
+    return kinds;
   }
 
   /** The same, with a catalog of only these kinds. */

@@ -31,7 +31,7 @@ final class ReportsController implements AutoCloseable {
 
   ReportsController(Vertx vertx, KubernetesClient client, ReportsOptions options) {
     Environment environment = options.runtime().environment();
-    runtime = ControllerRuntime.start(client, options.runtime(), "kyverno-scan");
+    runtime = ControllerRuntime.start(client, options.runtime(), "kyverno-scan", options.kinds());
     Shards shards = new Shards(runtime.api(), runtime.hub(), environment, Channel.GROUP);
     WorkQueue queue = new WorkQueue(runtime.metrics(), shards::owns);
     Inbox inbox = new Inbox(runtime.metrics(), runtime.ports().clock(), queue::lag);

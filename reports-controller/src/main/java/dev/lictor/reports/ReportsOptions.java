@@ -2,11 +2,14 @@ package dev.lictor.reports;
 
 import dev.lictor.reports.store.Report;
 import dev.lictor.reports.store.ReportApi;
+import dev.lictor.runtime.ControllerRuntime;
 import dev.lictor.runtime.options.Environment;
 import dev.lictor.runtime.options.Flags;
 import dev.lictor.runtime.options.InvalidOptionException;
 import dev.lictor.runtime.options.RuntimeOptions;
+import dev.lictor.runtime.policies.DefinitionKind;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,6 +19,7 @@ import java.util.Set;
  *
  * @param writesReports when false, scans give only Events and metrics
  * @param outcomes the labels of the results that reports hold
+ * @param kinds the definitions that it follows
  * @param posters the users who may post results
  * @param address where the other controllers reach this replica
  */
@@ -27,6 +31,7 @@ record ReportsOptions(
     Duration scanInterval,
     int workers,
     boolean skipResourceFilters,
+    Set<DefinitionKind> kinds,
     Set<String> posters,
     String address) {
 
@@ -49,7 +54,21 @@ record ReportsOptions(
         interval,
         flags.number("backgroundScanWorkers", 2, 1, 100),
         flags.truth("skipResourceFilters", true),
+        kindsOf(flags, runtime),
         Set.copyOf(flags.list("resultPosters", List.of())),
         address);
+  }
+
+  private static Set<DefinitionKind> kindsOf(Flags flags, RuntimeOptions runtime) {
+    Set<DefinitionKind> kinds = EnumSet.copyOf(ControllerRuntime.enforcedKinds(runtime));
+    if (flags.truth("validatingAdmissionPolicyReports", true)) {
+      kinds.add(DefinitionKind.VALIDATING_ADMISSION_POLICY);
+      kinds.add(DefinitionKind.VALIDATING_BINDING);
+    }
+    if (flags.truth("mutatingAdmissionPolicyReports", false)) {
+      kinds.add(DefinitionKind.MUTATING_ADMISSION_POLICY);
+      kinds.add(DefinitionKind.MUTATING_BINDING);
+    }
+    return kinds;
   }
 }

@@ -206,7 +206,7 @@ public final class ControlPlane implements AutoCloseable {
             "--requestheader-group-headers=X-Remote-Group",
             "--requestheader-extra-headers-prefix=X-Remote-Extra-",
             "--feature-gates=MutatingAdmissionPolicy=true",
-            "--runtime-config=admissionregistration.k8s.io/v1beta1=true");
+            "--runtime-config=admissionregistration.k8s.io/v1beta1=true,admissionregistration.k8s.io/v1alpha1=true");
     run(API_SERVER, apiServerFlags.toArray(String[]::new));
   }
 

@@ -11,33 +11,37 @@ import dev.lictor.engine.policy.Compiled;
 import dev.lictor.engine.policy.CompiledPolicy;
 import dev.lictor.engine.policy.ExceptionGate;
 import dev.lictor.engine.policy.Exemption;
-import dev.lictor.engine.policy.PolicyCompiler;
 import dev.lictor.engine.value.MapValue;
-import dev.lictor.runtime.lookup.Discovery;
+import dev.lictor.runtime.ControllerRuntime;
+import dev.lictor.runtime.lookup.KindSchemas;
 import dev.lictor.runtime.policies.DefinitionCheck;
 import dev.lictor.runtime.webhook.Answer;
 import dev.lictor.runtime.webhook.Review;
 import dev.lictor.runtime.webhook.ReviewHandler;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Checks a policy, exception or global context entry before it is stored. */
 public final class DefinitionReviews implements ReviewHandler {
   private final DefinitionCheck definitions;
   private final ApiServerOpinion apiServer;
+  private final ReadFields fields;
   private final ErrandChecks errands;
   private final ExceptionGate gate;
+  private final boolean httpInNamespaces;
 
   public DefinitionReviews(
-      PolicyCompiler compiler,
-      Discovery discovery,
-      ApiServerOpinion apiServer,
+      ControllerRuntime runtime,
+      KindSchemas schemas,
       ErrandChecks errands,
-      ExceptionGate gate) {
-    this.definitions = new DefinitionCheck(compiler, discovery);
-    this.apiServer = apiServer;
+      boolean httpInNamespaces) {
+    this.definitions = new DefinitionCheck(runtime.compiler(), runtime.discovery());
+    this.apiServer = new ApiServerOpinion(runtime.api());
+    this.fields = new ReadFields(schemas, runtime.discovery().schemas(), runtime.ports().clock());
     this.errands = errands;
-    this.gate = gate;
+    this.gate = runtime.options().exceptions();
+    this.httpInNamespaces = httpInNamespaces;
   }
 
   @Override
@@ -59,10 +63,15 @@ public final class DefinitionReviews implements ReviewHandler {
     }
     if (compiled.definition() instanceof CompiledPolicy policy) {
       errors.addAll(Phases.unsupportedRules(policy));
+      if (!object.at("spec").equals(review.request().at("oldObject").at("spec"))) {
+        // One that was let in earlier goes on working, and can still be labelled.
+        errors.addAll(forbiddenCalls(policy));
+      }
       String objection = apiServer.objectionTo(policy.settings().matchConditions());
       if (!objection.isEmpty()) {
         errors.add("spec.webhookConfiguration: " + objection);
       }
+      warnings.addAll(fields.unknownIn(policy, review.deadline()));
       errands.check(policy, review, errors, warnings);
     } else if (compiled.definition() instanceof Exemption exception
         && !gate.admits(exception.id())) {
@@ -70,6 +79,20 @@ public final class DefinitionReviews implements ReviewHandler {
     }
     return (errors.isEmpty() ? Answer.ALLOW : Answer.deny(String.join("\n", errors)))
         .withWarnings(warnings);
+  }
+
+  private List<String> forbiddenCalls(CompiledPolicy policy) {
+    if (httpInNamespaces || policy.id().namespace().isEmpty()) {
+      return List.of();
+    }
+    return policy.rules().stream()
+        .flatMap(rule -> Stream.ofNullable(rule.serviceCall()))
+        .distinct()
+        .map(
+            at ->
+                at
+                    + ": http is not allowed in namespaced policies without --allowHTTPInNamespacedPolicies")
+        .toList();
   }
 
   private String whyIdle() {

@@ -13,6 +13,7 @@ import dev.lictor.engine.value.MapValue;
 import dev.lictor.engine.value.Value;
 import dev.lictor.runtime.ControllerRuntime;
 import dev.lictor.runtime.errands.Occurrence;
+import dev.lictor.runtime.lookup.KindSchemas;
 import dev.lictor.runtime.webhook.Review;
 import java.time.Duration;
 import java.util.List;
@@ -26,11 +27,11 @@ public final class ErrandChecks {
   private final Permissions permissions;
   private final GeneratedFields fields;
 
-  public ErrandChecks(ControllerRuntime runtime, UpdateRequests requests) {
+  public ErrandChecks(ControllerRuntime runtime, UpdateRequests requests, KindSchemas schemas) {
     this.runtime = runtime;
     this.requests = requests;
     this.permissions = new Permissions(runtime);
-    this.fields = new GeneratedFields(runtime.api());
+    this.fields = new GeneratedFields(schemas);
   }
 
   /** Adds what it finds to the lists. Call it last, since it records an edit that will pass. */

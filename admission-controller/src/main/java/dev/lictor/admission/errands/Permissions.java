@@ -1,5 +1,6 @@
 package dev.lictor.admission.errands;
 
+import dev.lictor.engine.celpolicy.CelKind;
 import dev.lictor.engine.kinds.ApiResource;
 import dev.lictor.engine.policy.CompiledPolicy;
 import dev.lictor.engine.policy.Errand;
@@ -48,6 +49,11 @@ final class Permissions {
     for (Rule rule : rules) {
       rule.errand().accesses().forEach(access -> forAccess(access, rule, required, wanted));
       forTriggers(rule, policy.id().namespace(), wanted);
+    }
+    if (policy.id().group().equals(CelKind.GROUP)) {
+      // Kyverno asks nothing for these kinds.
+      wanted.addAll(required);
+      required.clear();
     }
     try {
       String home = runtime.options().environment().namespace();

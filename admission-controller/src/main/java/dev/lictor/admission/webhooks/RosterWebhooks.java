@@ -7,7 +7,9 @@ import dev.lictor.engine.policy.Phase;
 import dev.lictor.engine.policy.PolicyId;
 import dev.lictor.engine.policy.PolicySet;
 import dev.lictor.engine.policy.Prefilter;
+import dev.lictor.engine.policy.Rule;
 import dev.lictor.engine.port.Schemas;
+import dev.lictor.engine.request.Operation;
 import dev.lictor.engine.value.ListValue;
 import dev.lictor.engine.value.MapValue;
 import dev.lictor.engine.value.Value;
@@ -30,6 +32,8 @@ import java.util.stream.Stream;
 public final class RosterWebhooks {
   // The server takes a request line of 4096 bytes.
   private static final int LONGEST_PATH = 3000;
+  private static final Set<Operation> RARE_OPERATIONS =
+      Set.of(Operation.CREATE, Operation.DELETE, Operation.CONNECT);
 
   /** What the policies of one webhook have in common. The owner is empty for a shared one. */
   private record Group(String family, String owner, boolean ignoreFailure, boolean reinvoked) {
@@ -100,10 +104,22 @@ public final class RosterWebhooks {
         members
             .computeIfAbsent(policy.id(), _ -> new Member(policy, new ArrayList<>(), filter))
             .interests()
-            .addAll(entry.rule().interests());
+            .addAll(interestsOf(entry.rule()));
       }
     }
     return members.values();
+  }
+
+  /**
+   * Kyverno registers a GeneratingPolicy for every operation. Updates are far too many to hear of
+   * for nothing, so they are left out unless it asks for them.
+   */
+  private static List<Interest> interestsOf(Rule rule) {
+    List<Interest> interests = new ArrayList<>(rule.interests());
+    if (rule.phase() == Phase.GENERATE) {
+      rule.interests().forEach(each -> interests.add(new Interest(each.kind(), RARE_OPERATIONS)));
+    }
+    return interests;
   }
 
   private static boolean isHeardAt(WebhookKind kind, PolicySet.Entry entry) {

@@ -10,10 +10,12 @@ import dev.lictor.engine.policy.Compiled;
 import dev.lictor.engine.policy.CompiledPolicy;
 import dev.lictor.engine.policy.ExceptionGate;
 import dev.lictor.engine.policy.PolicySet;
+import dev.lictor.engine.request.Operation;
 import dev.lictor.runtime.config.WebhookSettings;
 import dev.lictor.runtime.registration.Webhook;
 import dev.lictor.runtime.registration.WebhookKind;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -87,6 +89,18 @@ final class RosterWebhooksTest {
                     policy("MutatingPolicy", "b", "reinvocationPolicy: IfNeeded"))))
         .extracting(webhook -> webhook.path() + " " + webhook.reinvoked())
         .containsExactly("/mpol/a false", "/mpol/b true");
+  }
+
+  @Test
+  void aGeneratingPolicyHearsOfEveryOperationButUnaskedUpdates() {
+    CompiledPolicy policy =
+        policy("GeneratingPolicy", "a", "generate: [{expression: 'generator.Apply([])'}]");
+    assertThat(webhooks(WebhookKind.VALIDATING, List.of(policy)).getFirst().rules())
+        .singleElement()
+        .matches(
+            rule ->
+                rule.operations()
+                    .equals(Set.of(Operation.CREATE, Operation.DELETE, Operation.CONNECT)));
   }
 
   private static CompiledPolicy policy(String kind, String name, String spec) {

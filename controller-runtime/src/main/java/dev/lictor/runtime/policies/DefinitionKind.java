@@ -5,6 +5,7 @@ import dev.lictor.engine.kinds.Gvk;
 import dev.lictor.engine.policy.PolicyId;
 import dev.lictor.engine.schema.KindSchema;
 import dev.lictor.runtime.cluster.ResourcePath;
+import dev.lictor.runtime.watch.WatchSpec;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Objects;
@@ -32,6 +33,22 @@ public enum DefinitionKind {
   NAMESPACED_GENERATING_POLICY(
       "policies.kyverno.io/v1beta1", "NamespacedGeneratingPolicy", "namespacedgeneratingpolicies"),
   CEL_EXCEPTION("policies.kyverno.io/v1beta1", "PolicyException", "policyexceptions"),
+  VALIDATING_ADMISSION_POLICY(
+      "admissionregistration.k8s.io/v1",
+      "ValidatingAdmissionPolicy",
+      "validatingadmissionpolicies"),
+  VALIDATING_BINDING(
+      "admissionregistration.k8s.io/v1",
+      "ValidatingAdmissionPolicyBinding",
+      "validatingadmissionpolicybindings"),
+  MUTATING_ADMISSION_POLICY(
+      "admissionregistration.k8s.io/v1beta1",
+      "MutatingAdmissionPolicy",
+      "mutatingadmissionpolicies"),
+  MUTATING_BINDING(
+      "admissionregistration.k8s.io/v1beta1",
+      "MutatingAdmissionPolicyBinding",
+      "mutatingadmissionpolicybindings"),
   TEMPLATE(GatekeeperKinds.TEMPLATE),
   ASSIGN(GatekeeperKinds.ASSIGN),
   ASSIGN_METADATA(GatekeeperKinds.ASSIGN_METADATA),
@@ -71,8 +88,28 @@ public enum DefinitionKind {
         .toList();
   }
 
+  /** Whether it is one of Kyverno's kinds of policy. */
   public boolean isPolicy() {
-    return kind.endsWith("Policy");
+    return kind.endsWith("Policy") && !isKubernetes();
+  }
+
+  /** Whether the API server enforces it, so that only reports need it. */
+  public boolean isKubernetes() {
+    return type().group().equals("admissionregistration.k8s.io");
+  }
+
+  /** The ways to follow it, of which a cluster may serve only some. */
+  List<WatchSpec> watches() {
+    List<String> versions =
+        this == MUTATING_ADMISSION_POLICY || this == MUTATING_BINDING
+            ? List.of("v1beta1", "v1", "v1alpha1")
+            : List.of(type().version());
+    String asksForReports =
+        isKubernetes() && kind.endsWith("Policy") ? "reports.kyverno.io/enabled=true" : "";
+    return versions.stream()
+        .map(version -> ResourcePath.of(type().group() + "/" + version, plural))
+        .map(resource -> WatchSpec.of(resource).labelled(asksForReports))
+        .toList();
   }
 
   public boolean isException() {

@@ -7,10 +7,8 @@ import dev.lictor.engine.value.MapValue;
 import dev.lictor.runtime.loop.RepairLoop;
 import dev.lictor.runtime.loop.Signal;
 import dev.lictor.runtime.loop.Subscription;
-import dev.lictor.runtime.watch.Watch;
 import dev.lictor.runtime.watch.WatchHub;
 import dev.lictor.runtime.watch.WatchListener;
-import dev.lictor.runtime.watch.WatchSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,7 +27,7 @@ public final class LiveCatalog implements AutoCloseable {
 
   private final PolicyCompiler compiler;
   private final ExceptionGate gate;
-  private final Map<DefinitionKind, Watch> watches = new LinkedHashMap<>();
+  private final Map<DefinitionKind, KindWatch> watches = new LinkedHashMap<>();
   private final RepairLoop loop = new RepairLoop("load the policies");
   private final Signal changes = new Signal();
   private final LongAdder compilations = new LongAdder();
@@ -66,7 +64,7 @@ public final class LiveCatalog implements AutoCloseable {
         };
     for (DefinitionKind kind : kinds) {
       if (kind != DefinitionKind.CONSTRAINT && (!kind.isException() || gate.enabled())) {
-        watches.put(kind, hub.subscribe(WatchSpec.of(kind.resource()), listener));
+        watches.put(kind, new KindWatch(hub, kind, listener));
       }
     }
     constraints =
@@ -92,9 +90,7 @@ public final class LiveCatalog implements AutoCloseable {
   }
 
   private Duration rebuild() {
-    // The chart can leave out the CRD of any kind.
-    if (watches.values().stream().allMatch(watch -> watch.isSynced() || watch.isNotServed())
-        && followConstraints()) {
+    if (watches.values().stream().allMatch(KindWatch::settle) && followConstraints()) {
       List<StoredDefinition> definitions = new ArrayList<>();
       watches.forEach(
           (kind, watch) -> watch.objects().forEach(object -> definitions.add(load(kind, object))));
@@ -115,7 +111,7 @@ public final class LiveCatalog implements AutoCloseable {
   /** Only the first catalog waits for them, so that a new template holds up no other change. */
   private boolean followConstraints() {
     return constraints == null
-        || !(watches.get(DefinitionKind.TEMPLATE) instanceof Watch templates)
+        || !(watches.get(DefinitionKind.TEMPLATE) instanceof KindWatch templates)
         || constraints.follow(templates.objects())
         || loaded;
   }
@@ -123,7 +119,7 @@ public final class LiveCatalog implements AutoCloseable {
   /** The definition's object with its status, or null once that is gone or has been edited. */
   public @Nullable MapValue latest(StoredDefinition stored) {
     MapValue object =
-        watches.get(stored.kind()) instanceof Watch watch
+        watches.get(stored.kind()) instanceof KindWatch watch
             ? watch.get(stored.id().namespace(), stored.id().name())
             : constraints == null ? null : constraints.get(stored.id());
     return object != null && StoredDefinition.isSameRevision(stored.object(), object)
@@ -149,7 +145,7 @@ public final class LiveCatalog implements AutoCloseable {
   @Override
   public void close() {
     loop.close();
-    watches.values().forEach(Watch::close);
+    watches.values().forEach(KindWatch::close);
     if (constraints != null) {
       constraints.close();
     }

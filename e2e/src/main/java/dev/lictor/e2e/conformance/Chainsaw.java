@@ -21,6 +21,12 @@ final class Chainsaw implements AutoCloseable {
 
   private static final String CONFIGURATION = ".chainsaw.yaml";
 
+  // Stands in for the plugin, in the one form that the tests use: kubectl evict POD -n NAMESPACE.
+  private static final String EVICT =
+      """
+      printf '{"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "%s"}}' "$1" |
+        kubectl create --raw "/api/v1/namespaces/$3/pods/$1/eviction" -f -""";
+
   private final YAMLMapper yaml = new YAMLMapper();
   private final Path copy = Files.createTempDirectory("lictor-conformance");
   private final int timeout;
@@ -38,8 +44,13 @@ final class Chainsaw implements AutoCloseable {
     }
     var bin = Files.createDirectory(copy.resolve("bin"));
     Files.createSymbolicLink(bin.resolve("kubectl"), Path.of(Programs.require("kubectl")));
+    writeScript(bin.resolve("kyverno"), "exec \"$LICTOR\" \"$@\"");
+    writeScript(bin.resolve("kubectl-evict"), EVICT);
+  }
+
+  private static void writeScript(Path file, String body) throws IOException {
     Files.setPosixFilePermissions(
-        Files.writeString(bin.resolve("kyverno"), "#!/bin/sh\nexec \"$LICTOR\" \"$@\"\n"),
+        Files.writeString(file, "#!/bin/sh\n" + body + "\n"),
         PosixFilePermissions.fromString("rwx------"));
   }
 

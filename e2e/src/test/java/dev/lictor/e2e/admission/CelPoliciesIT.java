@@ -47,6 +47,47 @@ final class CelPoliciesIT {
   }
 
   @Test
+  void aNamespacedPolicyMayNotCallServicesByDefault(Scene scene) {
+    String calling = NEVER.formatted("http.Get('http://localhost').ok");
+    assertThat(tryApplying(scene, policy(scene, "NamespacedValidatingPolicy", calling)))
+        .contains("denied the request", "--allowHTTPInNamespacedPolicies");
+  }
+
+  @Test
+  void aGeneratingPolicyIsWarnedOfPermissionsThatItWillLack(Scene scene) {
+    String work =
+        "generate: [{expression: \"generator.Apply('a', [{'apiVersion': 'apps/v1', 'kind': 'DaemonSet'}])\"}]";
+    assertThat(tryApplying(scene, policy(scene, "GeneratingPolicy", work)))
+        .contains("Warning", "lacks create for resource apps/v1/DaemonSet in namespace a")
+        .doesNotContain("denied");
+  }
+
+  @Test
+  void aClassicRuleIsWarnedOfFieldsThatNoneOfItsKindsHas(Scene scene) {
+    String policy =
+        """
+        apiVersion: kyverno.io/v1
+        kind: Policy
+        metadata: {name: fields}
+        spec:
+          rules:
+          - name: r
+            match: {any: [{resources: {kinds: [ConfigMap, Secret]}}]}
+            validate: {cel: {expressions: [
+              {expression: "has(object.type) || has(object.binaryData.any)"},
+              {expression: "has(object.metadata.lables)"}]}}
+        """;
+    assertThat(tryApplying(scene, policy).lines())
+        .singleElement()
+        .asString()
+        .contains("undefined field 'lables';", "\"labels\"", "expressions[1].expression");
+  }
+
+  private static String tryApplying(Scene scene, String policy) {
+    return scene.apply(policy).with("--dry-run=server").attempt().err();
+  }
+
+  @Test
   void aSelectorThatTheApiServerRefusesDoesNotBreakTheWebhooks(Scene scene) {
     String policy = policy(scene, "ValidatingPolicy", NEVER.formatted("false"));
     scene.install(policy.replace(scene.namespace() + "}}", "'" + scene.namespace() + "*'}}"));

@@ -93,6 +93,14 @@ public final class CelProgram {
     return plan.usage().functions();
   }
 
+  /** The paths into a variable that it names, itself or through {@code variables}. */
+  public List<List<String>> fieldsOf(String variable) {
+    return plan.usage().paths().stream()
+        .filter(path -> path.size() > 1 && path.getFirst().equals(variable))
+        .map(path -> path.subList(1, path.size()))
+        .toList();
+  }
+
   public Type resultType() {
     return plan.type();
   }

@@ -6,6 +6,7 @@ import dev.lictor.engine.celrule.ValidationActions;
 import dev.lictor.engine.document.Document;
 import dev.lictor.engine.document.Problems;
 import dev.lictor.engine.policy.CompiledPolicy;
+import dev.lictor.engine.policy.Errand;
 import dev.lictor.engine.policy.Phase;
 import dev.lictor.engine.policy.PolicyId;
 import dev.lictor.engine.policy.PolicySettings;
@@ -66,12 +67,18 @@ final class CelAssembly {
               new ImageRule(
                   reach,
                   ValidationActions.of(spec.at("validationActions")).onFailure(),
-                  new ImageValidating(spec, gate, expressions))),
+                  new ImageValidating(spec, gate, expressions),
+                  expressions.firstServiceCall())),
           Prefilters.of(spec, reach));
     }
     Map<Phase, Work> work = workOf(expressions);
     List<Rule> rules = new ArrayList<>();
-    work.forEach((phase, task) -> rules.add(new PolicyRule(id.name(), phase, spec, gate, task)));
+    work.forEach(
+        (phase, task) -> {
+          List<Errand.Access> accesses =
+              problems.hasErrors() ? List.of() : Accesses.of(phase, spec, id.namespace());
+          rules.add(new PolicyRule(id.name(), phase, spec, gate, task, accesses));
+        });
     return policyOf(rules, Prefilters.of(spec, reach));
   }
 
@@ -88,7 +95,8 @@ final class CelAssembly {
     Expressions none = Expressions.ofKyverno(id.namespace(), List.of(), problems);
     Gate gate = new Gate(MapValue.empty(), reach, none);
     return policyOf(
-        List.of(new PolicyRule(id.name(), phase, spec, gate, _ -> error)), Prefilter.NONE);
+        List.of(new PolicyRule(id.name(), phase, spec, gate, _ -> error, List.of())),
+        Prefilter.NONE);
   }
 
   private Map<Phase, Work> workOf(Expressions expressions) {

@@ -11,7 +11,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The one rule of an ImageValidatingPolicy. */
-record ImageRule(Reach reach, FailureAction action, ImageValidating work) implements Rule {
+record ImageRule(
+    Reach reach, FailureAction action, ImageValidating work, @Nullable FieldPath serviceCall)
+    implements Rule {
   @Override
   public String name() {
     return "";

@@ -30,7 +30,8 @@ final class PolicyRule implements Rule {
   private final Gate gate;
   private final Work work;
 
-  PolicyRule(String policy, Phase phase, Value spec, Gate gate, Work work) {
+  PolicyRule(
+      String policy, Phase phase, Value spec, Gate gate, Work work, List<Errand.Access> accesses) {
     // As Kyverno's reports and tests name it.
     this.name = phase == Phase.GENERATE || phase == Phase.DELETE ? policy : "";
     this.phase = phase;
@@ -47,7 +48,7 @@ final class PolicyRule implements Rule {
         };
     this.errand =
         phase.isDeferred()
-            ? new Errand(Generating.upkeepOf(spec), reads.user(), !reads.passing(), "", List.of())
+            ? new Errand(Generating.upkeepOf(spec), reads.user(), !reads.passing(), "", accesses)
             : Errand.NONE;
     this.schedule =
         phase == Phase.DELETE
@@ -125,6 +126,11 @@ final class PolicyRule implements Rule {
   @Override
   public boolean readsOutside() {
     return reads.outside() || reach.readsNamespace();
+  }
+
+  @Override
+  public @Nullable FieldPath serviceCall() {
+    return gate.expressions.firstServiceCall();
   }
 
   @Override

@@ -10,11 +10,14 @@ import dev.lictor.engine.document.Problems;
 import dev.lictor.engine.policy.RuleContext;
 import dev.lictor.engine.value.FieldPath;
 import dev.lictor.engine.value.Value;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles the expressions of one policy, under its variables, and opens frames to run them in. */
 public final class Expressions {
@@ -28,6 +31,7 @@ public final class Expressions {
   }
 
   private static final Pattern IDENTIFIER = Pattern.compile("[_a-zA-Z][_a-zA-Z0-9]*");
+  private static final Pattern SERVICE_CALL = Pattern.compile("(?i)http\\.(get|post|put|client)");
   private static final String[] OF_A_REQUEST = {
     "object", "oldObject", "request", "namespaceObject"
   };
@@ -37,6 +41,8 @@ public final class Expressions {
   // These change only while the policy is compiled.
   private CelEnvironment environment;
   private Reads reads = Reads.NOTHING;
+  private @Nullable FieldPath firstServiceCall;
+  private final Map<List<String>, FieldPath> fieldsRead = new LinkedHashMap<>();
 
   private Expressions(CelEnvironment environment, boolean fillsRequest, Problems problems) {
     this.environment = environment.declare(OF_A_REQUEST);
@@ -92,12 +98,31 @@ public final class Expressions {
         };
     try {
       CelProgram program = environment.compile(written.text(), expected);
-      reads = reads.and(program);
+      note(program, at);
       return new Expression(written.text(), at, program);
     } catch (CelCompileException e) {
       problems.error(at, String.valueOf(e.getMessage()));
       return new Expression(written.text(), at, null);
     }
+  }
+
+  private void note(CelProgram program, FieldPath at) {
+    reads = reads.and(program);
+    program.fieldsOf("object").forEach(field -> fieldsRead.putIfAbsent(field, at));
+    if (firstServiceCall == null
+        && program.functions().stream().anyMatch(SERVICE_CALL.asMatchPredicate())) {
+      firstServiceCall = at;
+    }
+  }
+
+  /** The first expression that calls a service through {@code http}, or null. */
+  public @Nullable FieldPath firstServiceCall() {
+    return firstServiceCall;
+  }
+
+  /** Each field of {@code object} that is named, with the first expression that names it. */
+  public Map<List<String>, FieldPath> fieldsRead() {
+    return Collections.unmodifiableMap(fieldsRead);
   }
 
   public Problems problems() {

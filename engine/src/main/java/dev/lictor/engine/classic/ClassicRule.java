@@ -19,6 +19,7 @@ import dev.lictor.engine.result.Outcome;
 import dev.lictor.engine.result.Reason;
 import dev.lictor.engine.result.RuleException;
 import dev.lictor.engine.result.Verdict;
+import dev.lictor.engine.value.FieldPath;
 import dev.lictor.engine.value.MapValue;
 import dev.lictor.engine.value.NullValue;
 import dev.lictor.engine.value.Value;
@@ -247,6 +248,11 @@ final class ClassicRule extends MatchingRule {
   @Override
   public boolean readsRequest() {
     return readsRequest;
+  }
+
+  @Override
+  public Map<List<String>, FieldPath> fieldsRead() {
+    return body.fieldsRead();
   }
 
   @Override

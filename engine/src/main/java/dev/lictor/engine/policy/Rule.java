@@ -4,6 +4,7 @@ import dev.lictor.engine.result.Verdict;
 import dev.lictor.engine.schedule.Schedule;
 import dev.lictor.engine.value.FieldPath;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled rule of any dialect. Immutable, and shared between threads. */
@@ -46,6 +47,16 @@ public interface Rule {
    */
   default boolean covers(RuleContext context) {
     return true;
+  }
+
+  /** The fields of the object that its {@code validate.cel} names, each with where it does so. */
+  default Map<List<String>, FieldPath> fieldsRead() {
+    return Map.of();
+  }
+
+  /** The first expression of a CEL policy that calls {@code http}, or null. */
+  default @Nullable FieldPath serviceCall() {
+    return null;
   }
 
   /** Whether background scans run it and report its results. */

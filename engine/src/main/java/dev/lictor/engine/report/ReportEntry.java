@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** One item of a policy report's {@code results}, for the CLI and the controllers alike. */
 public record ReportEntry(MapValue fields) {
@@ -28,6 +29,10 @@ public record ReportEntry(MapValue fields) {
   private static final String ANNOTATION = "policies.kyverno.io/";
   private static final Set<String> SEVERITIES = Set.of("critical", "high", "medium", "low", "info");
   private static final int MAX_TEXT = 4096;
+
+  // Validating and mutating CEL policies have no rules. Kyverno gives this name to a lifted one.
+  private static final String EXCEPTION = "exception";
+  private static final Pattern WITHOUT_RULES = Pattern.compile(".*(Valid|Mut)atingPolicy");
 
   /** Names a rule as a report does. */
   public record Key(String policy, String rule, String source) implements Comparable<Key> {
@@ -66,7 +71,11 @@ public record ReportEntry(MapValue fields) {
                 .put("source", key.source())
                 .build());
     return entry
-        .withText("rule", key.rule())
+        .withText(
+            "rule",
+            key.rule().isEmpty() && !result.verdict().exceptions().isEmpty()
+                ? EXCEPTION
+                : key.rule())
         .withText("message", shortened(text.message()))
         .describing(result.policy());
   }
@@ -81,8 +90,10 @@ public record ReportEntry(MapValue fields) {
   }
 
   public Key key() {
-    return new Key(
-        fields.at("policy").text(), fields.at("rule").text(), fields.at("source").text());
+    String rule = fields.at("rule").text();
+    String source = fields.at("source").text();
+    boolean lifted = rule.equals(EXCEPTION) && WITHOUT_RULES.matcher(source).matches();
+    return new Key(fields.at("policy").text(), lifted ? "" : rule, source);
   }
 
   /** The outcome's label, such as {@code pass}. */

@@ -1,6 +1,8 @@
 package dev.lictor.reports.subject;
 
+import dev.lictor.engine.policy.Binding;
 import dev.lictor.engine.policy.CompiledPolicy;
+import dev.lictor.engine.policy.Definition;
 import dev.lictor.engine.policy.Dependent;
 import dev.lictor.engine.policy.Exemption;
 import dev.lictor.engine.policy.PolicyId;
@@ -21,17 +23,24 @@ import java.util.stream.Stream;
 final class Revisions {
   private final Catalog catalog;
   private final String shared;
+  private final Map<PolicyId, List<PolicyId>> bindings = new HashMap<>();
   private final Map<PolicyId, Boolean> mentions = new HashMap<>();
 
   Revisions(Catalog catalog) {
     this.catalog = catalog;
-    // Rules do not say which bindings and global context entries they depend on.
+    for (Definition definition : catalog.definitions()) {
+      if (definition instanceof Binding binding) {
+        bindings.computeIfAbsent(binding.policy(), _ -> new ArrayList<>()).add(binding.id());
+      }
+    }
+    // Rules do not say which global context entries they depend on.
     this.shared =
         catalog.stored().values().stream()
             .filter(
                 stored ->
                     !(stored.definition() instanceof CompiledPolicy
                         || stored.definition() instanceof Exemption
+                        || stored.definition() instanceof Binding
                         || stored.definition() instanceof Dependent
                         || stored.definition() instanceof Support))
             .map(StoredDefinition::revision)
@@ -62,6 +71,7 @@ final class Revisions {
 
   private Stream<StoredDefinition> behind(PolicySet.Entry rule) {
     List<PolicyId> ids = new ArrayList<>(List.of(rule.policy().id()));
+    ids.addAll(bindings.getOrDefault(rule.policy().id(), List.of()));
     rule.exemptions().forEach(exemption -> ids.add(exemption.id()));
     if (catalog.find(rule.policy().id()) instanceof Dependent dependent) {
       ids.addAll(dependent.needs());

@@ -8,6 +8,7 @@ import dev.cel.common.CelOptions;
 import dev.cel.common.CelSourceLocation;
 import dev.cel.common.CelValidationException;
 import dev.cel.common.CelValidationResult;
+import dev.cel.common.ast.CelExpr;
 import dev.cel.parser.CelParser;
 import dev.cel.parser.CelParserFactory;
 import dev.cel.parser.CelStandardMacro;
@@ -85,6 +86,10 @@ public final class Compiler {
     } catch (StackOverflowError e) {
       throw new Rejection(CelSourceLocation.NONE, "the expression nests too deeply");
     }
+  }
+
+  static CelExpr parse(String source) {
+    return treeOf(PARSER.parse(source)).getExpr();
   }
 
   private static CelAbstractSyntaxTree treeOf(CelValidationResult result) {

@@ -2,8 +2,10 @@ package dev.lictor.engine.classic.rule;
 
 import dev.lictor.engine.podsecurity.Exclusion;
 import dev.lictor.engine.result.Verdict;
+import dev.lictor.engine.value.FieldPath;
 import dev.lictor.engine.variable.Scope;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a classic rule does once it matches and its preconditions hold. */
@@ -19,6 +21,11 @@ public interface Body {
   /** Whether it reads what a stored object lacks, in some way other than by variables. */
   default boolean readsRequest() {
     return false;
+  }
+
+  /** See {@link dev.lictor.engine.policy.Rule#fieldsRead}. */
+  default Map<List<String>, FieldPath> fieldsRead() {
+    return Map.of();
   }
 
   /** See {@link dev.lictor.engine.policy.Rule#vouchesFor}. */

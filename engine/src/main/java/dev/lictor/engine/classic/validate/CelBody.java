@@ -13,6 +13,7 @@ import dev.lictor.engine.result.Outcome;
 import dev.lictor.engine.result.Reason;
 import dev.lictor.engine.result.RuleException;
 import dev.lictor.engine.result.Verdict;
+import dev.lictor.engine.value.FieldPath;
 import dev.lictor.engine.value.Value;
 import dev.lictor.engine.variable.Scope;
 import java.util.List;
@@ -72,6 +73,12 @@ final class CelBody implements Body {
   @Override
   public boolean readsRequest() {
     return expressions.reads().request();
+  }
+
+  @Override
+  public Map<List<String>, FieldPath> fieldsRead() {
+    // A rule for controllers repeats the one for Pods.
+    return view.equals(PodView.WHOLE) ? expressions.fieldsRead() : Map.of();
   }
 
   @Override

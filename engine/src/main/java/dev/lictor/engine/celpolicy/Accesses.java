@@ -1,0 +1,92 @@
+package dev.lictor.engine.celpolicy;
+
+import dev.lictor.engine.cel.compiler.Origins;
+import dev.lictor.engine.document.Document;
+import dev.lictor.engine.document.Problems;
+import dev.lictor.engine.document.Yaml;
+import dev.lictor.engine.kinds.KindSelector;
+import dev.lictor.engine.kinds.ResourceKey;
+import dev.lictor.engine.match.MatchConstraints;
+import dev.lictor.engine.policy.Errand;
+import dev.lictor.engine.policy.Interest;
+import dev.lictor.engine.policy.Phase;
+import dev.lictor.engine.value.FieldPath;
+import dev.lictor.engine.value.ListValue;
+import dev.lictor.engine.value.NullValue;
+import dev.lictor.engine.value.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The kinds that a policy will write in the background, where its text says so. */
+final class Accesses {
+  private static final FieldPath SPEC = FieldPath.of("spec");
+
+  private final Value spec;
+  private final String home;
+  private final List<Errand.Access> found = new ArrayList<>();
+
+  private Accesses(Value spec, String home) {
+    this.spec = spec;
+    this.home = home;
+  }
+
+  /** The policy must have compiled. */
+  static List<Errand.Access> of(Phase phase, Value spec, String home) {
+    Accesses accesses = new Accesses(spec, home);
+    if (phase == Phase.GENERATE) {
+      accesses.addGenerated();
+    } else if (phase == Phase.MUTATE_EXISTING) {
+      accesses.addTargets(
+          CelAssembly.hasTargets(spec) ? "targetMatchConstraints" : "matchConstraints");
+    }
+    return List.copyOf(accesses.found);
+  }
+
+  private void addGenerated() {
+    Map<String, String> variables = new HashMap<>();
+    for (Value variable : spec.at("variables").list()) {
+      variables.put(variable.at("name").text(), variable.at("expression").text());
+    }
+    ListValue entries = spec.at("generate").list();
+    for (int i = 0; i < entries.size(); i++) {
+      FieldPath at = SPEC.key("generate").index(i);
+      if (entries.get(i).at("template").isNull()) {
+        Origins.of(entries.get(i).at("expression").text(), variables)
+            .forEach(origin -> add(Errand.Use.GENERATE, origin.kind(), origin.namespace(), at));
+      } else {
+        addTemplate(entries.get(i).at("template").at("value").text(), at);
+      }
+    }
+  }
+
+  private void addTemplate(String text, FieldPath at) {
+    for (Document document : Yaml.documents("the template", text)) {
+      ResourceKey key = ResourceKey.of(document.value());
+      if (isLiteral(key.type().apiVersion()) && isLiteral(key.type().kind())) {
+        String namespace = isLiteral(key.namespace()) ? key.namespace() : "";
+        add(Errand.Use.GENERATE, KindSelector.of(key.type()), namespace, at);
+      }
+    }
+  }
+
+  private static boolean isLiteral(String text) {
+    return !text.isEmpty() && !text.contains("((");
+  }
+
+  private void addTargets(String field) {
+    Problems reportedAlready = new Problems(Document.of(spec));
+    for (Interest target :
+        MatchConstraints.forStored(spec.at(field), SPEC.key(field), reportedAlready).interests()) {
+      if (!target.kind().plural().equals("*") && !target.kind().subresource().equals("*")) {
+        add(Errand.Use.MUTATE, target.kind(), "", SPEC.key(field));
+      }
+    }
+  }
+
+  private void add(Errand.Use use, KindSelector kind, String namespace, FieldPath at) {
+    found.add(
+        new Errand.Access(use, kind, home.isEmpty() ? namespace : home, "", NullValue.NULL, at));
+  }
+}
