@@ -93,7 +93,7 @@ public final class CelProgram {
     return plan.usage().functions();
   }
 
-  /** The paths into a variable that it names, itself or through {@code variables}. */
+  /** The paths into a variable that it names, itself or through the policy's variables. */
   public List<List<String>> fieldsOf(String variable) {
     return plan.usage().paths().stream()
         .filter(path -> path.size() > 1 && path.getFirst().equals(variable))
