@@ -62,9 +62,9 @@ bench-images: build ## Time image verification beside cosign [ROUNDS=9]
 dist: build ## Package the CLI and the charts into dist/
 	@cli/dist.sh
 	@scripts/tools helm
-	@.tools/bin/helm package helm/* --destination dist
+	@.tools/bin/helm package helm/* addons/*/chart --destination dist
 
-images: tools build ## Build and push the images [REGISTRY=host/path] [TAG=...] [BASE_IMAGE=...]
+images: tools build ## Build and push the images [REGISTRY=host/path] [TAG=...] [BASE_IMAGE=...] [ADDON=cloud-armor]
 	@scripts/images
 
 lint: lint-chart ## Check format, bug patterns, nullness and the chart
@@ -72,10 +72,10 @@ lint: lint-chart ## Check format, bug patterns, nullness and the chart
 
 lint-chart:
 	@scripts/tools helm
-	@.tools/bin/helm lint --quiet --strict helm/*
+	@.tools/bin/helm lint --quiet --strict helm/* addons/*/chart
 
 format: ## Format the Java sources
 	@scripts/maven --quiet spotless:apply
 
 clean: ## Remove the build output
-	@rm -rf target */target dist
+	@rm -rf target */target addons/*/target dist

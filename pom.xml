@@ -26,6 +26,7 @@
     <module>cleanup-controller</module>
     <module>background-controller</module>
     <module>reports-controller</module>
+    <module>addons/cloud-armor</module>
     <module>sandbox</module>
     <module>images</module>
     <module>e2e</module>

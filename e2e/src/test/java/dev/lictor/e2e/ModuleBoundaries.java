@@ -16,9 +16,11 @@ import com.tngtech.archunit.lang.conditions.ArchConditions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Which module may use what. A class belongs to the module whose folder it was compiled into. */
 final class ModuleBoundaries {
@@ -67,11 +69,16 @@ final class ModuleBoundaries {
   private ModuleBoundaries() {}
 
   static JavaClasses compiledIn(Path checkout) throws IOException {
-    try (var modules = Files.list(checkout)) {
-      return new ClassFileImporter()
-          .importPaths(
-              modules.map(each -> each.resolve("target/classes")).filter(Files::exists).toList());
+    var folders = new ArrayList<Path>();
+    for (var parent : List.of(checkout, checkout.resolve("addons"))) {
+      try (var modules = Files.exists(parent) ? Files.list(parent) : Stream.<Path>empty()) {
+        modules
+            .map(each -> each.resolve("target/classes"))
+            .filter(Files::exists)
+            .forEach(folders::add);
+      }
     }
+    return new ClassFileImporter().importPaths(folders);
   }
 
   static List<String> violations(JavaClasses classes) {

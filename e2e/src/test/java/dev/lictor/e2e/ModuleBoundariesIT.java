@@ -18,7 +18,9 @@ final class ModuleBoundariesIT {
   void everyModuleKeepsWithinItsBounds() throws IOException {
     var classes = ModuleBoundaries.compiledIn(Checkout.root());
 
-    assertThat(classes).extracting(ModuleBoundaries::of).contains("engine", "sandbox");
+    assertThat(classes)
+        .extracting(ModuleBoundaries::of)
+        .contains("engine", "sandbox", "cloud-armor");
     assertThat(ModuleBoundaries.violations(classes)).isEmpty();
   }
 
