@@ -60,7 +60,12 @@ public final class Flags {
 
   /** A duration such as {@code 1m30s}. */
   public Duration duration(String name, Duration fallback) {
-    String given = text(name, fallback.toMillis() + "ms");
+    String unset = fallback.toMillis() + "ms";
+    String given = text(name, unset);
+    // A long fallback has more digits than a user may give.
+    if (given.equals(unset)) {
+      return fallback;
+    }
     if (!given.matches("0|(" + DURATION_PART + ")+")) {
       throw invalid(name, "a duration such as 30s");
     }
