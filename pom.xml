@@ -27,6 +27,7 @@
     <module>background-controller</module>
     <module>reports-controller</module>
     <module>addons/cloud-armor</module>
+    <module>report-store</module>
     <module>sandbox</module>
     <module>images</module>
     <module>e2e</module>

@@ -12,7 +12,7 @@ apiVersionOverride.podDisruptionBudget: {as: policy/v1, why: every supported Kub
 config.updateRequestThreshold: {why: no number of UpdateRequests stops new ones}
 crds.groups.reports: {why: there are no ephemeral reports}
 crds.migration: {as: false, why: objects stored under old versions stay readable as they are}
-crds.reportsServer: &server {as: false, why: this chart does not install Kyverno's reports server}
+crds.reportsServer: &server {as: false, why: lictor.reportStore takes the place of Kyverno's reports server}
 features.admissionReports.backPressureThreshold: {why: there are no ephemeral reports to count}
 features.configMapCaching: {as: true, why: ConfigMaps labelled cache.kyverno.io/enabled are always cached}
 features.controllerRuntimeMetrics: {why: all metrics are on metering.port}

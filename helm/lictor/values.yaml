@@ -15,6 +15,63 @@ lictor:
       # /opt/opa as an image volume.
       image: ""
       path: /opt/opa/opa
+  # Keeps reports in PostgreSQL, out of etcd. Switching it moves them. See docs/report-store.md.
+  reportStore:
+    enabled: false
+    replicas: ~
+    database:
+      # An existing database, as jdbc:postgresql://HOST:PORT/DATABASE. Without it the chart starts one.
+      url: ""
+      # A Secret with the keys `username` and `password`. For its own database, the chart can make one.
+      secret: ""
+      # A Secret that is mounted at /etc/lictor/database, for the URL's `sslrootcert`.
+      caSecret: ""
+      # The rest is for the chart's own database.
+      image: docker.io/library/postgres:17-alpine
+      size: 8Gi
+      storageClassName: ""
+      resources:
+        limits: {memory: 512Mi}
+        requests: {cpu: 100m, memory: 256Mi}
+      podSecurityContext: {runAsUser: 70, runAsGroup: 70, fsGroup: 70, fsGroupChangePolicy: OnRootMismatch}
+      securityContext:
+        runAsNonRoot: true
+        allowPrivilegeEscalation: false
+        readOnlyRootFilesystem: true
+        capabilities: {drop: [ALL]}
+        seccompProfile: {type: RuntimeDefault}
+      nodeSelector: {}
+      tolerations: []
+    # How long a paged list or a broken watch can go on from where it was.
+    history: 5m
+    # The totals that `reporttrends` serves: one point for each interval.
+    trend:
+      interval: 1h
+      retention: 2160h
+    service:
+      type: ClusterIP
+      port: 443
+    image:
+      registry: ~
+      defaultRegistry: localhost
+      repository: lictor/report-store
+      tag: ~
+      pullPolicy: IfNotPresent
+    resources:
+      limits: {memory: 512Mi}
+      requests: {cpu: 100m, memory: 256Mi}
+    podSecurityContext: {}
+    securityContext:
+      runAsUser: 65534
+      runAsGroup: 65534
+      runAsNonRoot: true
+      allowPrivilegeEscalation: false
+      readOnlyRootFilesystem: true
+      capabilities: {drop: [ALL]}
+      seccompProfile: {type: RuntimeDefault}
+    podAnnotations: {}
+    nodeSelector: {}
+    tolerations: []
 
 # For all controllers. A controller's own setting wins.
 global:

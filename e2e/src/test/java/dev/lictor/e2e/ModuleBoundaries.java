@@ -106,6 +106,7 @@ final class ModuleBoundaries {
       case "cli" -> Set.of("engine", "connectors");
       case "benchmarks" -> Set.of("engine", "connectors", "sandbox", "e2e");
       case "controller-runtime" -> Set.of("engine", "connectors", "crds");
+      case "report-store" -> Set.of("engine", "crds", "controller-runtime");
       case "e2e", "images" -> Set.of("sandbox");
       default ->
           module.endsWith("-controller")

@@ -19,6 +19,7 @@ final class Release {
           "admission-controller", "admissionController.container.image",
           "background-controller", "backgroundController.image",
           "reports-controller", "reportsController.image",
+          "report-store", "lictor.reportStore.image",
           "cleanup-controller", "cleanupController.image");
   private static final int CRASHES_TO_GIVE_UP = 3;
 
@@ -75,6 +76,18 @@ final class Release {
     if (helm.exitValue() != 0) {
       throw new SandboxException(
           "Helm failed; the Pods' logs are in " + folder.logs() + ". " + FileTrees.tail(log));
+    }
+    awaitReportStore();
+  }
+
+  /** Helm waits for the store's Pods, but not for the reports to have moved. */
+  private void awaitReportStore() throws IOException, InterruptedException {
+    var log = folder.log("kubectl");
+    var kubectl = folder.bin().resolve("kubectl").toString();
+    var store = "configmap/kyverno-report-store";
+    if (Programs.start(log, List.of(kubectl, "-n=kyverno", "get", store)).waitFor() == 0) {
+      var moved = "--for=jsonpath={.metadata.annotations.lictor\\.dev/reports-in}=database";
+      Programs.run(log, List.of(kubectl, "-n=kyverno", "wait", store, moved, "--timeout=5m"));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.lictor.sandbox;
 
 import dev.lictor.sandbox.host.Bundle;
 import dev.lictor.sandbox.host.FileTrees;
+import dev.lictor.sandbox.host.Postgres;
 import dev.lictor.sandbox.host.SandboxFolder;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -133,6 +134,13 @@ public final class Sandbox {
   }
 
   private void removeState() throws IOException {
+    if (Files.exists(folder.claims())) {
+      try (var claims = Files.list(folder.claims())) {
+        for (var claim : claims.toList()) {
+          Postgres.discard(claim);
+        }
+      }
+    }
     for (var path : List.of(folder.kubeconfig(), folder.bin(), folder.state())) {
       FileTrees.delete(path);
     }

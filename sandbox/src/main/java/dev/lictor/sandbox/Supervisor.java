@@ -52,7 +52,10 @@ final class Supervisor {
         """
         admissionController: {service: {port: %1$d}}
         cleanupController: {service: {port: %1$d}}
-        lictor: {gatekeeper: {opa: {path: "/proc/self/root%2$s"}}}
+        lictor:
+          gatekeeper: {opa: {path: "/proc/self/root%2$s"}}
+          # Behind a ClusterIP Service, aggregation wants EndpointSlices, which refuse loopback.
+          reportStore: {service: {port: %1$d, type: NodePort}}
         """
             .formatted(
                 plane.addresses().httpsPort(), Programs.find("opa").orElse(Path.of("/opa"))));

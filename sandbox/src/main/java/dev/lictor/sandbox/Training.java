@@ -89,7 +89,7 @@ public final class Training {
         if (Files.exists(recordOf(bundle, sandbox))) {
           var log = sandbox.folder().log(bundle.name() + "-cache");
           assemblies.put(log, Programs.start(log, assembly(bundle, sandbox, caches)));
-        } else {
+        } else if (bundle.name().endsWith("-controller")) {
           System.err.println(
               "warning: " + bundle.name() + " did not run in training, and gets no AOT cache");
         }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The kinds of report. A version's {@code spec} here stands for the object's top level. */
-final class ReportKinds {
+public final class ReportKinds {
   private static final List<KindSchema.Column> COLUMNS =
       List.of(
           new KindSchema.Column("Kind", "string", ".scope.kind", false),
@@ -19,7 +19,7 @@ final class ReportKinds {
           new KindSchema.Column("Skip", "integer", ".summary.skip", false),
           new KindSchema.Column("Age", "date", ".metadata.creationTimestamp", false));
 
-  static final List<KindSchema> ALL =
+  public static final List<KindSchema> ALL =
       List.of(
           kind("wgpolicyk8s.io", "v1alpha2", "PolicyReport", "polr", ReportFields.REPORT),
           kind("wgpolicyk8s.io", "v1alpha2", "ClusterPolicyReport", "cpolr", ReportFields.REPORT),

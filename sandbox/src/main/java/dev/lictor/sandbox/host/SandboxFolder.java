@@ -84,6 +84,11 @@ public record SandboxFolder(Path root) {
     return state().resolve("pods").resolve(namespace + "_" + name);
   }
 
+  /** Holds a folder for each volume claim. */
+  public Path claims() {
+    return state().resolve("claims");
+  }
+
   public Images images() {
     return new Images(state().resolve("images"));
   }

@@ -73,7 +73,7 @@ final class PodVolumes {
       writeKeys(sources.secret(from.getSecretName(), from.getOptional()), from.getItems(), target);
     } else if (volume.getDownwardAPI() != null) {
       writeFields(volume.getDownwardAPI().getItems(), target);
-    } else if (volume.getEmptyDir() == null) {
+    } else if (volume.getEmptyDir() == null && !DatabasePod.is(sources.pod())) {
       throw PodSources.unsupported("the type of volume " + volume.getName());
     }
   }

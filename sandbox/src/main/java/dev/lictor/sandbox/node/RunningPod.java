@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 
 import dev.lictor.sandbox.host.ChildProcesses;
 import dev.lictor.sandbox.host.FileTrees;
+import dev.lictor.sandbox.host.Postgres;
 import dev.lictor.sandbox.host.SandboxFolder;
 import dev.lictor.sandbox.node.PodApi.State;
 import dev.lictor.sandbox.node.ProbeSeries.Verdict;
@@ -103,8 +104,11 @@ final class RunningPod {
   private void live() {
     try {
       while (!isDeleted()) {
-        runOnce();
-        if (!isDeleted()) {
+        if (runOnce()) {
+          do {
+            report(State.COMPLETED);
+          } while (!deleted.await(1, TimeUnit.SECONDS));
+        } else if (!isDeleted()) {
           report(State.WAITING_TO_RESTART);
           var _ = deleted.await(Math.min(++restarts, 10), TimeUnit.SECONDS);
         }
@@ -116,18 +120,17 @@ final class RunningPod {
     }
   }
 
-  private void runOnce() throws IOException, InterruptedException {
+  /** Returns whether the Pod has completed, as a Job's does. */
+  private boolean runOnce() throws IOException, InterruptedException {
     try {
-      var image =
-          host.folder()
-              .images()
-              .find(container.getImage())
-              .orElseThrow(() -> new IOException(container.getImage() + " is not built"));
       volumes.refresh();
       var network = PodNetwork.allocate(sources.address(), container);
       var command = new PodCommand(container, sources, volumes, network);
       var environment = command.environment();
-      var arguments = command.arguments(image, home, host.folder().hosts(), environment);
+      var arguments =
+          DatabasePod.is(pod)
+              ? DatabasePod.command(pod, environment, network, host.folder(), log)
+              : command.arguments(image(), home, host.folder().hosts(), environment);
       var process =
           host.children().start(arguments, environment, Files.createDirectories(home), log);
       try {
@@ -138,6 +141,9 @@ final class RunningPod {
         stop(process);
       }
       note("the process exited with status " + process.exitValue());
+      if (process.exitValue() == 0 && !pod.getSpec().getRestartPolicy().equals("Always")) {
+        return true;
+      }
     } catch (IOException | RuntimeException e) {
       note("cannot run the Pod: " + e);
     }
@@ -145,6 +151,14 @@ final class RunningPod {
       var crash = container.getImage() + "\t" + log + "\n";
       Files.writeString(host.folder().crashes(), crash, CREATE, APPEND);
     }
+    return false;
+  }
+
+  private Path image() throws IOException {
+    return host.folder()
+        .images()
+        .find(container.getImage())
+        .orElseThrow(() -> new IOException(container.getImage() + " is not built"));
   }
 
   /** Returns when the process has exited, has failed a probe, or its Pod is deleted. */
@@ -182,7 +196,7 @@ final class RunningPod {
     }
   }
 
-  private void stop(Process process) throws InterruptedException {
+  private void stop(Process process) throws IOException, InterruptedException {
     var now = Instant.now();
     long preStop =
         Optional.ofNullable(container.getLifecycle())
@@ -191,7 +205,11 @@ final class RunningPod {
             .map(SleepAction::getSeconds)
             .orElse(0L);
     awaitExit(process, now.plusSeconds(preStop));
-    process.destroy();
+    if (DatabasePod.is(pod)) {
+      Postgres.askToStop(process);
+    } else {
+      process.destroy();
+    }
     // A deletion brings its own grace period.
     long grace = pod.getSpec().getTerminationGracePeriodSeconds();
     awaitExit(process, isDeleted() ? Instant.MAX : now.plusSeconds(grace));

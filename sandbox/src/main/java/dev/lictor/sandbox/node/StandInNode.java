@@ -199,7 +199,7 @@ public final class StandInNode {
 
   private static Optional<Container> lictorContainer(Pod pod) {
     return pod.getSpec().getContainers().stream()
-        .filter(container -> Images.isLictor(container.getImage()))
+        .filter(container -> Images.isLictor(container.getImage()) || DatabasePod.is(pod))
         .findFirst();
   }
 }
