@@ -1,7 +1,7 @@
 # Variables given to make reach the scripts through the environment.
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help tools build up bare down demo unit e2e test test-all conformance bench bench-generate bench-images bench-rego bench-reports dist images lint lint-chart format clean
+.PHONY: help tools build up bare down demo unit e2e test test-all conformance bench bench-generate bench-images bench-rego bench-reports bench-store dist images lint lint-chart format clean
 
 help: ## List the commands
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -29,6 +29,7 @@ demo: up ## Start the local cluster, and show a denial and a mutation
 	@scripts/demo
 
 unit: tools ## Run the unit tests
+	@scripts/tools postgres
 	@scripts/build --test
 
 e2e: tools build ## Run the end-to-end tests [TEST=part-of-a-class-name] [CLUSTER=k3s]
@@ -56,13 +57,18 @@ bench-reports: tools build ## Measure what reports cost [SIZES="1000 10000"]
 	@.tools/jdk/bin/java -XX:+UseSerialGC -cp 'e2e/target/classes:sandbox/target/classes:e2e/target/lib/*' \
 	  dev.lictor.e2e.bench.ReportsBenchmark $(or $(SIZES),1000 10000)
 
+bench-store: tools build ## Measure the report store [SIZES="10000 100000"]
+	@scripts/tools postgres
+	@.tools/jdk/bin/java -XX:+UseSerialGC -cp 'e2e/target/classes:sandbox/target/classes:e2e/target/lib/*' \
+	  dev.lictor.e2e.bench.StoreBenchmark $(or $(SIZES),10000 100000)
+
 bench-images: build ## Time image verification beside cosign [ROUNDS=9]
 	@scripts/bench-images
 
 dist: build ## Package the CLI and the charts into dist/
 	@cli/dist.sh
 	@scripts/tools helm
-	@.tools/bin/helm package helm/* addons/*/chart --destination dist
+	@.tools/bin/helm package helm/lictor* addons/*/chart --destination dist
 
 images: tools build ## Build and push the images [REGISTRY=host/path] [TAG=...] [BASE_IMAGE=...] [ADDON=cloud-armor]
 	@scripts/images
@@ -72,7 +78,7 @@ lint: lint-chart ## Check format, bug patterns, nullness and the chart
 
 lint-chart:
 	@scripts/tools helm
-	@.tools/bin/helm lint --quiet --strict helm/* addons/*/chart
+	@.tools/bin/helm lint --quiet --strict helm/lictor* addons/*/chart
 
 format: ## Format the Java sources
 	@scripts/maven --quiet spotless:apply

@@ -1,8 +1,14 @@
 package dev.lictor.e2e;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.lictor.sandbox.Sandbox;
 import dev.lictor.sandbox.host.SandboxFolder;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,6 +50,26 @@ public final class SandboxCluster implements Cluster {
   /** The id of the process of one of Lictor's Pods. */
   public long processOf(String pod) throws IOException {
     return Long.parseLong(Files.readString(folder().pod("kyverno", pod).resolve("pid")));
+  }
+
+  /** How many custom resources of the API group etcd itself holds. */
+  public long countInEtcd(String group) throws IOException, InterruptedException {
+    var json = new ObjectMapper();
+    var range =
+        json.createObjectNode()
+            .put("key", ("/registry/" + group + "/").getBytes(StandardCharsets.UTF_8))
+            .put("range_end", ("/registry/" + group + "0").getBytes(StandardCharsets.UTF_8))
+            .put("count_only", true);
+    var request =
+        HttpRequest.newBuilder(URI.create(Files.readString(folder().etcdUrl()) + "/v3/kv/range"))
+            .POST(HttpRequest.BodyPublishers.ofString(range.toString()));
+    try (var http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
+      var answer = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
+      if (answer.statusCode() != 200) {
+        throw new IOException("etcd answered " + answer.body());
+      }
+      return json.readTree(answer.body()).path("count").asLong();
+    }
   }
 
   public SandboxFolder folder() {

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.lictor.e2e.Checkout;
 import dev.lictor.e2e.Cluster;
 import dev.lictor.e2e.SandboxCluster;
-import dev.lictor.sandbox.host.SandboxFolder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -52,13 +51,13 @@ public final class ReportsBenchmark {
   private final ObjectMapper json = new ObjectMapper();
   private final Cluster cluster;
   private final KubernetesClient client;
-  private final SandboxFolder folder;
+  private final Gauges gauges;
   private final int pods;
 
-  private ReportsBenchmark(Cluster cluster, KubernetesClient client, Path folder, int pods) {
+  private ReportsBenchmark(SandboxCluster cluster, KubernetesClient client, int pods) {
     this.cluster = cluster;
     this.client = client;
-    this.folder = new SandboxFolder(folder);
+    this.gauges = new Gauges(cluster);
     this.pods = pods;
   }
 
@@ -72,7 +71,7 @@ public final class ReportsBenchmark {
         cluster.install(List.of());
         Config config = Config.fromKubeconfig(cluster.kubeconfig().toFile());
         try (var client = new KubernetesClientBuilder().withConfig(config).build()) {
-          new ReportsBenchmark(cluster, client, folder, Integer.parseInt(size)).run(policies);
+          new ReportsBenchmark(cluster, client, Integer.parseInt(size)).run(policies);
         }
       }
     }
@@ -99,7 +98,7 @@ public final class ReportsBenchmark {
 
   private void run(List<Path> policies) throws IOException, InterruptedException {
     createPods();
-    double sizeBefore = apiMetric("apiserver_storage_size_bytes");
+    double sizeBefore = gauges.apiMetric("apiserver_storage_size_bytes");
     long start = System.nanoTime();
     cluster
         .kubectl("apply")
@@ -109,8 +108,8 @@ public final class ReportsBenchmark {
     double seconds = (System.nanoTime() - start) / 1e9;
     checkReports(policies.size());
     double writes = reportWrites();
-    double growth = apiMetric("apiserver_storage_size_bytes") - sizeBefore;
-    long peak = peakKibibytes();
+    double growth = gauges.apiMetric("apiserver_storage_size_bytes") - sizeBefore;
+    long peak = gauges.peakKibibytes(CONTROLLER);
 
     cluster.kubectl("-n=kyverno", "delete", "pod", "--selector=" + CONTROLLER).run();
     await(
@@ -124,7 +123,7 @@ public final class ReportsBenchmark {
         "%.3f".formatted(writes / pods),
         "%.0f writes".formatted(reportWrites() - writes),
         "%.0f".formatted(growth / pods),
-        Math.max(peak, peakKibibytes()) / 1024);
+        Math.max(peak, gauges.peakKibibytes(CONTROLLER)) / 1024);
   }
 
   private void createPods() {
@@ -179,12 +178,8 @@ public final class ReportsBenchmark {
 
   /** As the API server counts them, refused ones included. */
   private double reportWrites() {
-    return apiMetric(
+    return gauges.apiMetric(
         "apiserver_request_total.*resource=\"(cluster)?policyreports\".*verb=\"(POST|PUT|PATCH|APPLY|DELETE)\"");
-  }
-
-  private double apiMetric(String series) {
-    return sum(cluster.kubectl("get", "--raw=/metrics").run(), series);
   }
 
   /** Not a number while the controller is down. */
@@ -201,31 +196,10 @@ public final class ReportsBenchmark {
             "http://%s:%d/metrics"
                 .formatted(service.getClusterIP(), service.getPorts().getFirst().getPort()));
     try (InputStream body = uri.toURL().openStream()) {
-      return sum(new String(body.readAllBytes(), UTF_8), series);
+      return Gauges.sum(new String(body.readAllBytes(), UTF_8), series);
     } catch (IOException _) {
       return Double.NaN;
     }
-  }
-
-  private static double sum(String metrics, String series) {
-    return metrics
-        .lines()
-        .filter(java.util.regex.Pattern.compile("^" + series).asPredicate())
-        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
-        .sum();
-  }
-
-  private long peakKibibytes() throws IOException {
-    String pod =
-        cluster
-            .kubectl("-n=kyverno", "get", "pods", "--selector=" + CONTROLLER)
-            .with("-o=jsonpath={.items[0].metadata.name}")
-            .run();
-    String pid = Files.readString(folder.pod("kyverno", pod).resolve("pid")).strip();
-    return Files.readAllLines(Path.of("/proc", pid, "status")).stream()
-        .filter(line -> line.startsWith("VmHWM:"))
-        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-        .sum();
   }
 
   private JsonNode get(String path) {
