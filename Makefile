@@ -1,7 +1,7 @@
 # Variables given to make reach the scripts through the environment.
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help tools build up bare down demo unit e2e test test-all conformance bench bench-generate bench-images bench-rego bench-reports bench-store dist images lint lint-chart format clean
+.PHONY: help tools build up bare down demo unit e2e test test-all conformance bench bench-dashboard bench-generate bench-images bench-rego bench-reports bench-store dist images lint lint-chart format clean
 
 help: ## List the commands
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -61,6 +61,10 @@ bench-store: tools build ## Measure the report store [SIZES="10000 100000"]
 	@scripts/tools postgres
 	@.tools/jdk/bin/java -XX:+UseSerialGC -cp 'e2e/target/classes:sandbox/target/classes:e2e/target/lib/*' \
 	  dev.lictor.e2e.bench.StoreBenchmark $(or $(SIZES),10000 100000)
+
+bench-dashboard: tools build ## Time the dashboard's pages [REPORTS=10000]
+	@.tools/jdk/bin/java -XX:+UseSerialGC -cp 'e2e/target/classes:sandbox/target/classes:e2e/target/lib/*' \
+	  dev.lictor.e2e.bench.DashboardBenchmark $(or $(REPORTS),10000)
 
 bench-images: build ## Time image verification beside cosign [ROUNDS=9]
 	@scripts/bench-images

@@ -21,6 +21,7 @@
     <module>crds</module>
     <module>connectors</module>
     <module>cli</module>
+    <module>dashboard</module>
     <module>controller-runtime</module>
     <module>admission-controller</module>
     <module>cleanup-controller</module>

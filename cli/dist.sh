@@ -12,7 +12,7 @@ cp -P bin/lictor bin/kubectl-lictor "$tree/bin"
 cp -R cli/target/lictor.jar cli/target/lib "$tree/libexec"
 cp LICENSE docs/cli.md "$tree"
 .tools/jdk/bin/jlink --output "$tree/runtime" --no-header-files --no-man-pages \
-  --add-modules java.base,java.desktop,java.logging,java.naming,java.net.http,java.sql,jdk.net,jdk.unsupported
+  --add-modules java.base,java.desktop,java.logging,java.naming,java.net.http,java.sql,jdk.httpserver,jdk.net,jdk.unsupported
 
 # The cache holds the jars' times, of which tar keeps only whole seconds.
 find "$tree/libexec" -name '*.jar' -exec touch -t 202601010000 {} +

@@ -4,6 +4,46 @@
 lictor:
   # CIDRs that a policy's HTTP calls may not reach.
   egressDenyList: [127.0.0.0/8, "::1/128", 169.254.0.0/16, "fe80::/10", 0.0.0.0/8, "::/128", "fd00:ec2::254/128", 100.100.100.200/32]
+  # The dashboard and playground, for anyone with a Kubernetes token. See docs/dashboard.md.
+  dashboard:
+    enabled: false
+    replicas: 1
+    # A kubernetes.io/tls Secret. Without one it serves plain HTTP, for `kubectl port-forward`.
+    tlsSecret: ""
+    service:
+      type: ClusterIP
+      port: 8080
+      nodePort: ~
+      annotations: {}
+    image:
+      registry: ~
+      defaultRegistry: localhost
+      repository: lictor/dashboard
+      tag: ~
+      pullPolicy: IfNotPresent
+    # A tenth of the memory limit is for the reports that it has read.
+    resources:
+      limits:
+        memory: 1Gi
+      requests:
+        cpu: 50m
+        memory: 256Mi
+    securityContext:
+      runAsUser: 65534
+      runAsGroup: 65534
+      runAsNonRoot: true
+      allowPrivilegeEscalation: false
+      readOnlyRootFilesystem: true
+      capabilities:
+        drop: [ALL]
+      seccompProfile:
+        type: RuntimeDefault
+    imagePullSecrets: []
+    podLabels: {}
+    podAnnotations: {}
+    priorityClassName: ""
+    nodeSelector: {}
+    tolerations: []
   # OPA Gatekeeper's templates, constraints and mutators. See docs/gatekeeper.md.
   gatekeeper:
     enabled: false

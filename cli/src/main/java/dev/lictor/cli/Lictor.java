@@ -13,6 +13,7 @@ import dev.lictor.cli.lint.LintCommand;
 import dev.lictor.cli.render.RenderCommand;
 import dev.lictor.cli.report.ReportCommand;
 import dev.lictor.cli.testing.TestCommand;
+import dev.lictor.cli.ui.UiCommand;
 import dev.lictor.cli.unlock.UnlockCommand;
 import dev.lictor.engine.text.Suggestions;
 import java.io.FileDescriptor;
@@ -45,6 +46,7 @@ public final class Lictor {
           "lint",
           "render",
           "report",
+          "ui",
           "jp",
           "create",
           "fix",
@@ -162,6 +164,7 @@ public final class Lictor {
       case "lint" -> new LintCommand(console);
       case "render" -> new RenderCommand(console);
       case "report" -> new ReportCommand(console);
+      case "ui" -> new UiCommand(console);
       case "jp" -> new JpCommand(console);
       case "create" -> CreateCommand.withSubcommands(console);
       case "fix" -> new FixCommand(console);

@@ -104,6 +104,7 @@ final class ModuleBoundaries {
     return switch (module) {
       case "connectors", "crds" -> Set.of("engine");
       case "cli" -> Set.of("engine", "connectors");
+      case "dashboard" -> Set.of("engine", "connectors", "cli");
       case "benchmarks" -> Set.of("engine", "connectors", "sandbox", "e2e");
       case "controller-runtime" -> Set.of("engine", "connectors", "crds");
       case "report-store" -> Set.of("engine", "crds", "controller-runtime");

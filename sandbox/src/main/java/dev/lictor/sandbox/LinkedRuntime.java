@@ -13,7 +13,7 @@ import java.util.List;
  */
 final class LinkedRuntime {
   private static final String MODULES =
-      "java.se,jdk.jfr,jdk.management,jdk.naming.dns,jdk.net,jdk.unsupported,jdk.zipfs";
+      "java.se,jdk.httpserver,jdk.jfr,jdk.management,jdk.naming.dns,jdk.net,jdk.unsupported,jdk.zipfs";
 
   private LinkedRuntime() {}
 

@@ -18,6 +18,7 @@ final class Release {
       Map.of(
           "admission-controller", "admissionController.container.image",
           "background-controller", "backgroundController.image",
+          "dashboard", "lictor.dashboard.image",
           "reports-controller", "reportsController.image",
           "report-store", "lictor.reportStore.image",
           "cleanup-controller", "cleanupController.image");

@@ -39,7 +39,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster, read with the user's own rights. Only this package loads the client. */
+/** A cluster, read with the user's own rights. Commands that need none never load the client. */
 public final class LiveCluster implements AutoCloseable {
   private final ClusterOptions options;
   private final Console console;
@@ -67,7 +67,8 @@ public final class LiveCluster implements AutoCloseable {
     }
   }
 
-  static KubernetesClient connect(
+  /** Makes no request yet. */
+  public static KubernetesClient connect(
       String kubeconfig, String contextName, Console console, Consumer<Config> adjustment) {
     String context = contextName.isEmpty() ? null : contextName;
     if (!kubeconfig.isEmpty()) {

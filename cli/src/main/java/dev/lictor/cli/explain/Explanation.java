@@ -18,18 +18,18 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of one evaluation, rule by rule. */
-final class Explanation {
+public final class Explanation {
   private final Checked checked;
   private final List<Trace.Step> steps;
   private final Palette palette;
 
-  Explanation(Checked checked, List<Trace.Step> steps, Palette palette) {
+  public Explanation(Checked checked, List<Trace.Step> steps, Palette palette) {
     this.checked = checked;
     this.steps = steps;
     this.palette = palette;
   }
 
-  void print(List<PolicySet.Entry> entries, PrintStream out) {
+  public void print(List<PolicySet.Entry> entries, PrintStream out) {
     Document document = checked.document();
     out.println(
         Palette.oneLine(checked.label())

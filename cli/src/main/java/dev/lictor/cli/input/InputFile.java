@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
@@ -33,10 +34,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name what messages call it: the path or URL as the user gave it
  * @param named false for a file that was only found in a folder
+ * @param content the text, if it was never in a file
  */
-public record InputFile(String name, Path path, boolean named) {
+public record InputFile(String name, Path path, boolean named, @Nullable String content) {
   private static final Charset UTF_32LE = Charset.forName("UTF-32LE");
   private static final Charset UTF_32BE = Charset.forName("UTF-32BE");
+
+  public InputFile(String name, Path path, boolean named) {
+    this(name, path, named, null);
+  }
+
+  public static InputFile ofText(String name, String content) {
+    return new InputFile(name, Path.of(name), true, content);
+  }
 
   public static InputFile of(Path path) {
     return new InputFile(path.toString(), path, true);
@@ -98,6 +108,9 @@ public record InputFile(String name, Path path, boolean named) {
   }
 
   private Reader open() throws IOException {
+    if (content != null) {
+      return new StringReader(content);
+    }
     InputStream bytes = new BufferedInputStream(Files.newInputStream(path), 1 << 16);
     bytes.mark(4);
     Charset charset = charsetOf(Arrays.copyOf(bytes.readNBytes(4), 4), Files.size(path));

@@ -1,10 +1,7 @@
 package dev.lictor.cli.report;
 
 import dev.lictor.engine.result.Outcome;
-import dev.lictor.engine.value.ListValue;
 import dev.lictor.engine.value.MapValue;
-import dev.lictor.engine.value.Value;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -32,48 +29,28 @@ final class Findings {
   }
 
   void add(MapValue report) {
-    for (Value result : report.at("results").list()) {
-      String policy = result.at("policy").text();
-      if (!policies.isEmpty()
-          && !policies.contains(policy)
-          && !policies.contains(policy.substring(policy.indexOf('/') + 1))) {
-        continue;
-      }
-      // Other tools name the objects in each result.
-      ListValue named = result.at("resources").list();
-      for (Value object : named.isEmpty() ? ListValue.of(report.at("scope")) : named) {
-        add(
-            result,
-            object.isNull() ? report.at("metadata").map().with("kind", report.at("kind")) : object);
-      }
-    }
+    ReportedResult.forEachIn(report, this::add);
   }
 
-  private void add(Value result, Value reference) {
-    Outcome outcome =
-        Arrays.stream(Outcome.values())
-            .filter(each -> each.label().equals(result.at("result").text()))
-            .findFirst()
-            .orElse(Outcome.SKIP);
-    counts.merge(outcome, 1, Integer::sum);
-    if (outcome == Outcome.PASS || outcome == Outcome.SKIP) {
+  private void add(ReportedResult result) {
+    String policy = result.policy();
+    if (!policies.isEmpty()
+        && !policies.contains(policy)
+        && !policies.contains(policy.substring(policy.indexOf('/') + 1))) {
       return;
     }
-    Workload object =
-        new Workload(
-            reference.at("namespace").text(),
-            reference.at("kind").text(),
-            reference.at("name").text());
-    String rule = result.at("rule").text().replaceFirst("^autogen-(cronjob-)?", "");
-    Key key = new Key(result.at("policy").text(), rule, workloads.apply(object), outcome);
+    counts.merge(result.outcome(), 1, Integer::sum);
+    if (!result.isViolation()) {
+      return;
+    }
+    Workload object = result.object();
+    Key key = new Key(policy, result.rule(), workloads.apply(object), result.outcome());
     Finding known = found.get(key);
     // The workload's own message has the path that its author must edit.
     String message =
-        known == null || object.equals(key.workload())
-            ? result.at("message").text()
-            : known.message();
+        known == null || object.equals(key.workload()) ? result.message() : known.message();
     int objects = known == null ? 1 : known.objects() + 1;
-    found.put(key, new Finding(key, result.at("severity").text(), message, objects));
+    found.put(key, new Finding(key, result.severity(), message, objects));
   }
 
   Collection<Finding> all() {

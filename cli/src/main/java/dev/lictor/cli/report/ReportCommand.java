@@ -6,7 +6,6 @@ import dev.lictor.cli.console.Console;
 import dev.lictor.cli.console.ExitStatus;
 import dev.lictor.cli.console.UnusableInputException;
 import dev.lictor.engine.kinds.ApiResource;
-import dev.lictor.engine.kinds.Gvk;
 import dev.lictor.engine.port.PortException;
 import dev.lictor.engine.result.Outcome;
 import dev.lictor.engine.value.Json;
@@ -20,13 +19,6 @@ import picocli.CommandLine.Option;
 /** {@code lictor report}. */
 @Command(name = "report", description = "Summarise the violations in a cluster's policy reports.")
 public final class ReportCommand implements Callable<Integer> {
-  private static final List<Gvk> KINDS =
-      List.of(
-          Gvk.of("wgpolicyk8s.io/v1alpha2", "PolicyReport"),
-          Gvk.of("wgpolicyk8s.io/v1alpha2", "ClusterPolicyReport"),
-          Gvk.of("openreports.io/v1alpha1", "Report"),
-          Gvk.of("openreports.io/v1alpha1", "ClusterReport"));
-
   @Option(names = "--by", description = "policy (the default), namespace or workload.")
   private Summary.Grouping grouping = Summary.Grouping.POLICY;
 
@@ -75,7 +67,7 @@ public final class ReportCommand implements Callable<Integer> {
     Findings findings;
     try (LiveCluster cluster =
         new LiveCluster(ClusterOptions.of(kubeconfig, context, namespace), console)) {
-      findings = new Findings(new Workloads(cluster::forEach, console)::of, policies);
+      findings = new Findings(new Workloads(cluster::forEach, console::warn)::of, policies);
       read(cluster, findings);
     }
     if (findings.isEmpty()) {
@@ -96,7 +88,10 @@ public final class ReportCommand implements Callable<Integer> {
 
   private void read(LiveCluster cluster, Findings findings) {
     List<ApiResource> served =
-        KINDS.stream().map(cluster.schemas()::byKind).filter(Objects::nonNull).toList();
+        ReportedResult.REPORT_KINDS.stream()
+            .map(cluster.schemas()::byKind)
+            .filter(Objects::nonNull)
+            .toList();
     if (served.isEmpty()) {
       throw new UnusableInputException(
           "the cluster serves no policy reports; is Lictor installed?");

@@ -17,12 +17,10 @@ import java.util.stream.Stream;
 
 /** Findings in groups, the largest first. */
 final class Summary {
-  private static final List<String> SEVERITIES =
-      List.of("info", "low", "medium", "high", "critical");
   private static final List<Outcome> OUTCOMES =
       List.of(Outcome.PASS, Outcome.FAIL, Outcome.WARN, Outcome.ERROR, Outcome.SKIP);
   private static final Comparator<Finding> GRAVEST_FIRST =
-      Comparator.comparingInt((Finding each) -> -SEVERITIES.indexOf(each.severity()))
+      Comparator.comparingInt((Finding each) -> -ReportedResult.gravityOf(each.severity()))
           .thenComparing(each -> each.key().workload().toString())
           .thenComparing(each -> each.key().toString());
 

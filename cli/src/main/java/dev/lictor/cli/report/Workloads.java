@@ -1,6 +1,5 @@
 package dev.lictor.cli.report;
 
-import dev.lictor.cli.console.Console;
 import dev.lictor.engine.kinds.Gvk;
 import dev.lictor.engine.port.PortException;
 import dev.lictor.engine.value.MapValue;
@@ -13,7 +12,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Finds what controls a Pod, ReplicaSet or Job. Each kind is listed when it is first needed. */
-final class Workloads {
+public final class Workloads {
   private static final Map<String, Gvk> CONTROLLED =
       Map.of(
           "Pod", Gvk.of("v1", "Pod"),
@@ -21,16 +20,16 @@ final class Workloads {
           "Job", Gvk.of("batch/v1", "Job"));
 
   private final BiConsumer<Gvk, Consumer<MapValue>> lister;
-  private final Console console;
+  private final Consumer<String> warn;
   private final Set<String> listed = new HashSet<>();
   private final Map<Workload, Workload> controllers = new HashMap<>();
 
-  Workloads(BiConsumer<Gvk, Consumer<MapValue>> lister, Console console) {
+  public Workloads(BiConsumer<Gvk, Consumer<MapValue>> lister, Consumer<String> warn) {
     this.lister = lister;
-    this.console = console;
+    this.warn = warn;
   }
 
-  Workload of(Workload object) {
+  public Workload of(Workload object) {
     Workload top = object;
     // Counted, since owner references can form a circle.
     for (int i = 0; i < CONTROLLED.size(); i++) {
@@ -46,7 +45,7 @@ final class Workloads {
     try {
       lister.accept(type, object -> note(type, object.at("metadata")));
     } catch (PortException e) {
-      console.warn("each " + type.kind() + " is shown by itself: " + e.getMessage());
+      warn.accept("each " + type.kind() + " is shown by itself: " + e.getMessage());
     }
   }
 

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a cluster's objects straight from its API server, with no cache. Safe to share. */
 public final class ClusterResources implements Resources {
-  private static final int PAGE_SIZE = 500;
-  private static final long MAX_PAGE_BYTES = 16L << 20;
   private static final long LARGEST_ARRAY = Integer.MAX_VALUE - 8;
 
   private final ApiServer server;
@@ -44,8 +42,8 @@ public final class ClusterResources implements Resources {
   @Override
   public @Nullable MapValue get(ResourceKey key, String subresource, Deadline deadline) {
     String path = ApiPaths.object(schemas.require(key.type(), deadline), key, subresource);
-    Reply reply = server.get(path, MAX_PAGE_BYTES, deadline);
-    return reply.status() == 404 ? null : objectOf(reply);
+    Reply reply = server.get(path, Pages.MAX_BYTES, deadline);
+    return reply.status() == 404 ? null : reply.object();
   }
 
   @Override
@@ -76,37 +74,9 @@ public final class ClusterResources implements Resources {
     String collection = ApiPaths.collection(schemas.require(type, deadline), namespace);
     MapValue typeFields =
         MapValue.builder().put("apiVersion", type.apiVersion()).put("kind", type.kind()).build();
-    int limit = PAGE_SIZE;
-    String token = "";
-    while (true) {
-      String query =
-          "?limit="
-              + limit
-              + filter
-              + (token.isEmpty() ? "" : "&continue=" + ApiPaths.queryValue(token));
-      Reply page;
-      try {
-        page = server.get(collection + query, MAX_PAGE_BYTES, deadline);
-      } catch (PortException e) {
-        if (e.kind() != Kind.TOO_LARGE || limit == 1) {
-          throw e;
-        }
-        limit = Math.max(1, limit / 8);
-        continue;
-      }
-      String next = page.body().at("metadata").at("continue").text();
-      // For an expired token the server offers another, which goes on from the same object.
-      boolean resumable = page.status() == 410 && !next.isEmpty() && !next.equals(token);
-      if (!resumable) {
-        for (Value item : objectOf(page).at("items").list()) {
-          consumer.accept(typeFields.overlaidWith(item.map()));
-        }
-      }
-      if (next.isEmpty()) {
-        return;
-      }
-      token = next;
-    }
+    new Pages(server, Map.of("Accept", ApiServer.JSON))
+        .forEach(
+            collection, filter, item -> consumer.accept(typeFields.overlaidWith(item)), deadline);
   }
 
   @Override
@@ -122,12 +92,5 @@ public final class ClusterResources implements Resources {
             maxReplyBytes,
             deadline)
         .success();
-  }
-
-  private static MapValue objectOf(Reply reply) {
-    if (reply.success() instanceof MapValue object) {
-      return object;
-    }
-    throw new PortException(Kind.UNAVAILABLE, reply.request() + ": the reply is not an object");
   }
 }

@@ -2,6 +2,7 @@ package dev.lictor.connectors.kubernetes;
 
 import dev.lictor.engine.port.PortException;
 import dev.lictor.engine.port.PortException.Kind;
+import dev.lictor.engine.value.MapValue;
 import dev.lictor.engine.value.Value;
 import java.time.Duration;
 
@@ -12,6 +13,14 @@ import java.time.Duration;
  * @param body JSON null when there is none
  */
 record Reply(String request, int status, Value body, String etag, Duration retryAfter) {
+
+  /** The object in a 2xx reply. Any other reply throws. */
+  MapValue object() {
+    if (success() instanceof MapValue object) {
+      return object;
+    }
+    throw new PortException(Kind.UNAVAILABLE, request + ": the reply is not an object");
+  }
 
   /** The body of a 2xx reply. Any other reply throws. */
   Value success() {

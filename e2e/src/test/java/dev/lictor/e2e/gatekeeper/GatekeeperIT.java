@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.lictor.e2e.Cluster;
 import dev.lictor.e2e.ClusterExtension;
 import dev.lictor.e2e.Command;
+import dev.lictor.e2e.LocalDashboard;
 import dev.lictor.e2e.Scene;
 import dev.lictor.engine.document.Yaml;
 import dev.lictor.engine.value.Json;
@@ -113,7 +114,8 @@ final class GatekeeperIT {
   }
 
   @Test
-  void deniesMutatesAndAuditsBesideAClusterPolicy(Scene scene) {
+  void deniesMutatesAndAuditsBesideAClusterPolicy(Cluster cluster, Scene scene)
+      throws IOException, InterruptedException {
     scene.apply(configMap("app-old", "", "a")).run();
     install(
         scene,
@@ -173,6 +175,12 @@ final class GatekeeperIT {
                 assertThat(audit(scene, "owned/owned"))
                     .isEqualTo(
                         "3: app-old deny no owner, app-old deny no team, app-old deny no tier"));
+    try (var dashboard = LocalDashboard.start(cluster.kubeconfig(), "-n=" + scene.namespace())) {
+      assertThat(dashboard.get("results.csv"))
+          .contains("\"ConfigMap/app-old\",\"owned\",\"Owned\"", "no owner", "beside-gatekeeper");
+      assertThat(dashboard.get("policy?policy=owned"))
+          .contains("kind: Owned", "kind: ConstraintTemplate", "import data.lib.meta");
+    }
     scene.kubectl("delete", "configmap/app-old").run();
     eventually().untilAsserted(() -> assertThat(audit(scene, "owned/owned")).isEqualTo("0: "));
   }

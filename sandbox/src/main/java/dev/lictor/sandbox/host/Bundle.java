@@ -8,13 +8,15 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one image holds, wherever its parts lie.
  *
- * @param application a Quarkus application's folder
+ * @param application a Quarkus application's folder, or a folder {@code app} with an {@code
+ *     app.jar}
  * @param runtime a Java home
  * @param cache an AOT cache that this very runtime made for this very application
  */
@@ -27,22 +29,33 @@ public record Bundle(
   /** The JVM ignores a cache whose jars had another time, so every copy of them gets this one. */
   public static final Instant FILE_TIME = Instant.ofEpochSecond(1);
 
-  /** Each module that has built a Quarkus application, on the current JDK and without a cache. */
+  private static final String QUARKUS = "quarkus-app";
+  private static final String PLAIN = "app";
+
+  /** Each module that has built an application, on the current JDK and without a cache. */
   public static List<Bundle> builtIn(Path project) throws IOException {
     try (var modules = Files.list(project)) {
       return modules
           .sorted()
-          .filter(module -> Files.exists(module.resolve("target/quarkus-app").resolve(JAR)))
-          .map(
+          .flatMap(
               module ->
-                  new Bundle(
-                      module.getFileName().toString(),
-                      module.resolve("target/quarkus-app"),
-                      project.resolve("images").resolve(JVM_OPTIONS),
-                      Path.of(System.getProperty("java.home")),
-                      null))
+                  Stream.of(QUARKUS, PLAIN)
+                      .map(folder -> module.resolve("target").resolve(folder))
+                      .map(
+                          application ->
+                              new Bundle(
+                                  module.getFileName().toString(),
+                                  application,
+                                  project.resolve("images").resolve(JVM_OPTIONS),
+                                  Path.of(System.getProperty("java.home")),
+                                  null)))
+          .filter(bundle -> Files.exists(bundle.application.resolve(bundle.jar())))
           .toList();
     }
+  }
+
+  private String jar() {
+    return application.endsWith(PLAIN) ? "app.jar" : JAR;
   }
 
   public Bundle on(Path otherRuntime, @Nullable Path itsCache) {
@@ -61,7 +74,7 @@ public record Bundle(
     if (cache != null) {
       command.add("-XX:AOTCache=" + folder.resolve(CACHE));
     }
-    command.addAll(List.of("-jar", folder.resolve(JAR).toString()));
+    command.addAll(List.of("-jar", folder.resolve(jar()).toString()));
     return command;
   }
 
