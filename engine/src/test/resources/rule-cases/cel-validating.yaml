@@ -71,6 +71,13 @@
   spec: {validations: [{expression: "resource.Get('v1', 'configmaps', 'other', 'c').size() > 0"}]}
   result: error
   says: outside that namespace
+- it: gives the options of an exec the Pod's namespace
+  kind: ValidatingPolicy
+  spec: {matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods/exec], operations: [CONNECT]}]}, validations: [{expression: "object.metadata.namespace == 'shop' && object.container == 'app'"}]}
+  operation: CONNECT
+  subresource: exec
+  sends: {apiVersion: v1, kind: PodExecOptions, container: app}
+  result: pass
 - it: points into an expression that does not compile
   kind: ValidatingPolicy
   spec: {validations: [{expression: "objct.spec"}]}

@@ -1,6 +1,7 @@
 package dev.lictor.engine.celrule;
 
 import dev.lictor.engine.policy.RuleContext;
+import dev.lictor.engine.request.Operation;
 import dev.lictor.engine.request.Request;
 import dev.lictor.engine.value.Json;
 import dev.lictor.engine.value.MapValue;
@@ -30,12 +31,24 @@ record RequestBindings(
   @Override
   public @Nullable Value apply(String name) {
     return switch (name) {
-      case "object" -> view.of(context.request().object());
+      case "object" -> view.of(object());
       case "oldObject" -> view.of(context.request().oldObject());
       case "namespaceObject" -> context.namespaceObject();
       case "request" -> request();
       default -> extras.get(name);
     };
+  }
+
+  /** The options of an exec have no metadata, and Kyverno gives them the request's namespace. */
+  private Value object() {
+    Request request = context.request();
+    return fillsRequest
+            && request.operation() == Operation.CONNECT
+            && request.object() instanceof MapValue options
+            && !options.has("metadata")
+            && !request.namespace().isEmpty()
+        ? options.with("metadata", MapValue.of("namespace", Value.of(request.namespace())))
+        : request.object();
   }
 
   private Value request() {

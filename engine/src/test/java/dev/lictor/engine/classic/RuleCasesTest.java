@@ -207,6 +207,9 @@ final class RuleCasesTest {
     if (!example.at("old").isNull()) {
       request = request.with("oldObject", POD.map().overlaidWith(example.at("old").map()));
     }
+    if (!example.at("sends").isNull()) {
+      request = request.with("object", example.at("sends"));
+    }
     return request.forSubresource(request.type(), example.at("subresource").text());
   }
 }
