@@ -42,16 +42,17 @@ final class ChartOnClusterIT {
         .kubectl(
             "label", "namespace", scene.namespace(), "pod-security.kubernetes.io/warn=restricted")
         .run();
-    var deployments =
-        Chart.render("namespaceOverride: " + scene.namespace()).values().stream()
-            .filter(object -> object.get("kind").asText().equals("Deployment"));
+    var values = "lictor: {reportStore: {enabled: true}}\nnamespaceOverride: " + scene.namespace();
+    var workloads =
+        Chart.render(values).values().stream()
+            .filter(object -> object.get("kind").asText().matches("Deployment|StatefulSet|Job"));
     assertThat(
             scene
-                .apply(joined(deployments))
+                .apply(joined(workloads))
                 .with("--dry-run=server", "--warnings-as-errors")
                 .run()
                 .lines())
-        .hasSize(4);
+        .hasSize(7);
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lictor.e2e.Cluster;
 import dev.lictor.e2e.ClusterExtension;
+import dev.lictor.e2e.LocalDashboard;
 import dev.lictor.e2e.Scene;
 import dev.lictor.engine.value.Json;
 import dev.lictor.engine.value.MapValue;
@@ -235,7 +236,7 @@ final class StoreIT {
 
   @Test
   @Order(Order.DEFAULT + 1)
-  void theTrendFollowsTheTotals() {
+  void theTrendFollowsTheTotalsAndTheDashboardShowsBoth() throws Exception {
     store.create(home.namespace(), report("many", "").replace("fail: 1", "skip: 90000"));
     eventually()
         .untilAsserted(
@@ -245,6 +246,14 @@ final class StoreIT {
               assertThat(points.getFirst().at("skip").display()).hasSizeLessThan(5);
               assertThat(points.getLast().at("skip").display()).matches("9\\d{4}");
             });
+
+    try (var dashboard = LocalDashboard.start(store.cluster().kubeconfig())) {
+      Value trend = Json.parse(dashboard.get("trend"));
+      assertThat(trend.at("state").text()).isEqualTo("on");
+      assertThat(trend.at("points").list().items().getLast().at("skip").display())
+          .matches("9\\d{4}");
+      assertThat(dashboard.get("results.csv")).contains("Pod/pod-many", "Pod/pod-old-59");
+    }
   }
 
   @Test
