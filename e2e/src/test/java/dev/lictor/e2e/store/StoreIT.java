@@ -258,6 +258,16 @@ final class StoreIT {
 
   @Test
   @Order(Order.DEFAULT + 2)
+  void theDashboardReadsItsReportsAndTrend(Cluster cluster) throws Exception {
+    try (var dashboard = LocalDashboard.start(cluster.kubeconfig(), "-n=" + home.namespace())) {
+      assertThat(Json.parse(dashboard.get("overview")).at("reading").at("reports").display())
+          .isEqualTo(String.valueOf(store.contents(Store.pathOf(home.namespace())).size()));
+      assertThat(Json.parse(dashboard.get("trend")).at("points").list()).isNotEmpty();
+    }
+  }
+
+  @Test
+  @Order(Order.DEFAULT + 2)
   void anOldVersionExpires() {
     eventually()
         .untilAsserted(

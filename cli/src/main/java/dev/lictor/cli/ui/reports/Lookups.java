@@ -24,6 +24,10 @@ public final class Lookups {
       new ResourceKey(Gvk.of("reports.lictor.dev/v1", "ReportTrend"), "", "cluster");
   private static final Pattern CEL_SOURCE = Pattern.compile("Kyverno(?:Namespaced)?(\\w+Policy)");
   private static final Gvk TEMPLATE = Gvk.of("templates.gatekeeper.sh/v1", "ConstraintTemplate");
+  private static final String ADMISSION = "admissionregistration.k8s.io";
+  private static final List<String> ADMISSION_POLICIES =
+      List.of("ValidatingAdmissionPolicy", "MutatingAdmissionPolicy");
+  private static final List<String> ADMISSION_VERSIONS = List.of("v1", "v1beta1", "v1alpha1");
   private static final int MAX_DEFINITIONS = 8;
   private static final String YAML = "yaml";
   private static final String PROBLEM = "problem";
@@ -55,7 +59,7 @@ public final class Lookups {
             .flatMap(row -> definitionsOf(row.result()).stream())
             .distinct()
             .limit(MAX_DEFINITIONS)
-            .map(key -> read(api, key))
+            .map(key -> read(api, asServed(api, key)))
             .toList();
     List<MapValue> found = answers.stream().filter(answer -> answer.has(YAML)).toList();
     if (found.isEmpty()) {
@@ -68,6 +72,19 @@ public final class Lookups {
         .with("kind", joined(found, "kind", ", "))
         .with(YAML, joined(found, YAML, "---\n"))
         .with(PROBLEM, joined(answers, PROBLEM, " "));
+  }
+
+  /** The version of Kubernetes' own policies depends on the cluster's. */
+  private static ResourceKey asServed(UserApi api, ResourceKey key) {
+    if (!key.type().group().equals(ADMISSION)) {
+      return key;
+    }
+    return ADMISSION_VERSIONS.stream()
+        .map(version -> new Gvk(ADMISSION, version, key.type().kind()))
+        .filter(type -> api.resourceOf(type) != null)
+        .map(type -> new ResourceKey(type, "", key.name()))
+        .findFirst()
+        .orElse(key);
   }
 
   private static String joined(List<MapValue> answers, String field, String separator) {
@@ -90,6 +107,9 @@ public final class Lookups {
       return List.of(
           new ResourceKey(new Gvk(GatekeeperKinds.CONSTRAINTS, "v1beta1", result.rule()), "", name),
           new ResourceKey(TEMPLATE, "", result.rule().toLowerCase(Locale.ROOT)));
+    }
+    if (ADMISSION_POLICIES.contains(result.source())) {
+      return List.of(new ResourceKey(new Gvk(ADMISSION, "v1", result.source()), "", name));
     }
     Matcher cel = CEL_SOURCE.matcher(result.source());
     if (cel.matches()) {
