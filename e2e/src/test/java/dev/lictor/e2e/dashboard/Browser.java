@@ -65,7 +65,7 @@ final class Browser implements AutoCloseable {
     try {
       driver = new RemoteWebDriver(service.getUrl(), options, false);
     } catch (RuntimeException e) {
-      service.close();
+      stopService();
       throw e;
     }
   }
@@ -184,8 +184,17 @@ final class Browser implements AutoCloseable {
 
   @Override
   public void close() {
-    try (service) {
+    try {
       driver.quit();
+    } finally {
+      stopService();
+    }
+  }
+
+  /** Closing alone leaves the process running. */
+  private void stopService() {
+    try (service) {
+      service.stop();
     }
   }
 }
