@@ -14,6 +14,7 @@ import dev.lictor.engine.result.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -107,14 +108,17 @@ public final class ApplyCommand implements Callable<Integer> {
         // One file may be the input itself, which must not lose what did not change.
         reports.add(new ObjectFiles(output, pipe || ObjectFiles.isOneFile(output)));
       }
-      long resources =
-          inputs.forEachResource(
-              resource -> {
-                Checked checked = inputs.checker().check(resource);
-                tally.add(checked);
-                main.add(checked);
-                reports.forEach(report -> report.add(checked));
-              });
+      Consumer<Checked> reporting =
+          checked -> {
+            tally.add(checked);
+            main.add(checked);
+            reports.forEach(report -> report.add(checked));
+          };
+      long resources;
+      try (var relay = new Relay<>(reporting)) {
+        resources =
+            inputs.forEachResource(resource -> relay.accept(inputs.checker().check(resource)));
+      }
       if (tally.isEmpty()) {
         console.warn("no rule matched any of the " + resources + " resource(s)");
       }
