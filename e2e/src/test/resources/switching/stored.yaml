@@ -50,3 +50,18 @@ apiVersion: wgpolicyk8s.io/v1alpha2
 kind: PolicyReport
 metadata: {name: of-a-scanner, namespace: default}
 results: [{policy: known-flaws, result: fail, source: scanner}]
+---
+apiVersion: kyverno.io/v1
+kind: ClusterPolicy
+metadata: {name: gives-settings}
+spec:
+  rules:
+    - name: settings
+      match: {any: [{resources: {kinds: [Namespace], names: [default]}}]}
+      generate:
+        apiVersion: v1
+        kind: ConfigMap
+        name: settings
+        namespace: default
+        synchronize: true
+        data: {data: {tier: basic}}

@@ -3,24 +3,18 @@ package dev.lictor.benchmarks;
 import dev.lictor.e2e.Checkout;
 import dev.lictor.e2e.Cluster;
 import dev.lictor.e2e.SandboxCluster;
+import dev.lictor.e2e.Trust;
 import dev.lictor.engine.document.Yaml;
 import dev.lictor.engine.value.Json;
 import dev.lictor.engine.value.ListValue;
 import dev.lictor.engine.value.MapValue;
 import dev.lictor.engine.value.Value;
 import dev.lictor.sandbox.host.SandboxFolder;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
-import java.util.Base64;
 import java.util.List;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 
 /** Lictor with the chart's defaults, in a sandbox of the benchmarks' own. */
 final class Installation implements AutoCloseable {
@@ -37,12 +31,12 @@ final class Installation implements AutoCloseable {
     return cluster.kubeconfig();
   }
 
-  Connection connectToApiServer() throws IOException, GeneralSecurityException {
+  Connection connectToApiServer() throws IOException {
     String view = kubectl("config", "view", "--raw", "--flatten", "--minify", "-o=json");
     Value server = Json.parse(view).at("clusters").list().get(0).at("cluster");
     URI address = URI.create(server.at("server").text());
     return new Connection(
-        trusting(server.at("certificate-authority-data").text()),
+        Trust.only(server.at("certificate-authority-data").text()),
         new InetSocketAddress(address.getHost(), address.getPort()));
   }
 
@@ -90,7 +84,7 @@ final class Installation implements AutoCloseable {
   }
 
   /** The one replica of a controller, such as {@code admission}. */
-  Replica replica(String controller) throws IOException, GeneralSecurityException {
+  Replica replica(String controller) {
     String pod =
         kubectl(
             "get",
@@ -104,22 +98,7 @@ final class Installation implements AutoCloseable {
             "--namespace=kyverno",
             "secret/kyverno-svc.kyverno.svc.kyverno-tls-ca",
             "-o=jsonpath={.data.tls\\.crt}");
-    return new Replica(new SandboxFolder(folder).pod("kyverno", pod), trusting(authority));
-  }
-
-  private static SSLContext trusting(String authority)
-      throws IOException, GeneralSecurityException {
-    var authorities = KeyStore.getInstance("PKCS12");
-    authorities.load(null, null);
-    authorities.setCertificateEntry(
-        "ca",
-        CertificateFactory.getInstance("X.509")
-            .generateCertificate(new ByteArrayInputStream(Base64.getDecoder().decode(authority))));
-    var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    trust.init(authorities);
-    var context = SSLContext.getInstance("TLS");
-    context.init(null, trust.getTrustManagers(), null);
-    return context;
+    return new Replica(new SandboxFolder(folder).pod("kyverno", pod), Trust.only(authority));
   }
 
   @Override

@@ -34,6 +34,9 @@ final class SwitchingIT {
       cluster = started;
       installStandIn();
       var before = stored();
+      var generated = leaveGeneratedResource();
+      var report = leaveReport();
+      registerDeadWebhooks();
 
       assertThat(objectionTo("--set=crds.install=false"))
           .contains("would delete CRDs", " clusterpolicies.kyverno.io");
@@ -81,12 +84,15 @@ final class SwitchingIT {
       var after = stored();
       assertThat(after.keySet()).isEqualTo(before.keySet());
       before.forEach((name, object) -> assertKept(name, object, after.get(name)));
+      kubectl("patch", "configmap/settings", "--patch={\"data\": {\"tier\": \"edited\"}}");
+      awaitField("configmap/settings", "{.metadata.uid} {.data.tier}", generated + " basic");
+      awaitField(report, "{.results[*].policy} {.summary.fail}", "needs-owner 1");
       await()
           .atMost(Duration.ofMinutes(2))
           .untilAsserted(
               () -> {
-                var report = lictor("doctor", "--kubeconfig=" + cluster.kubeconfig()).attempt();
-                assertThat(report.status()).as(report.out()).isZero();
+                var doctor = lictor("doctor", "--kubeconfig=" + cluster.kubeconfig()).attempt();
+                assertThat(doctor.status()).as(doctor.out()).isZero();
               });
     }
   }
@@ -97,14 +103,74 @@ final class SwitchingIT {
     kubectl("wait", "--for=condition=Established", "crds", "--all", "--timeout=60s");
     kubectl("create", "--filename=" + FILES.resolve("stored.yaml"));
     standIn("new");
-    kubectl("create", "--filename=" + FILES.resolve("webhooks.yaml"));
     assertThat(
             kubectl(
                 "get", "crd/policyexceptions.kyverno.io", "-o=jsonpath={.status.storedVersions}"))
         .isEqualTo("[\"v2alpha1\",\"v2\"]");
+  }
+
+  private void registerDeadWebhooks() {
+    kubectl("create", "--filename=" + FILES.resolve("webhooks.yaml"));
     await()
         .atMost(Duration.ofMinutes(1))
         .until(() -> create("app-new").err().contains("failed calling webhook"));
+  }
+
+  /** With Kyverno's labels. Returns its UID. */
+  private String leaveGeneratedResource() {
+    return createFrom(
+        """
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: settings
+          labels:
+            app.kubernetes.io/managed-by: kyverno
+            generate.kyverno.io/policy-name: gives-settings
+            generate.kyverno.io/policy-namespace: ""
+            generate.kyverno.io/rule-name: settings
+            generate.kyverno.io/trigger-group: ""
+            generate.kyverno.io/trigger-version: v1
+            generate.kyverno.io/trigger-kind: Namespace
+            generate.kyverno.io/trigger-namespace: ""
+            generate.kyverno.io/trigger-uid: %s
+        data: {tier: basic}
+        """
+            .formatted(kubectl("get", "namespace/default", "-o=jsonpath={.metadata.uid}")));
+  }
+
+  /** One of Kyverno's that is out of date. Returns its kind and name. */
+  private String leaveReport() {
+    var subject = createFrom("{apiVersion: v1, kind: ConfigMap, metadata: {name: app-old}}");
+    createFrom(
+        """
+        apiVersion: wgpolicyk8s.io/v1alpha2
+        kind: PolicyReport
+        metadata:
+          name: %1$s
+          labels: {app.kubernetes.io/managed-by: kyverno}
+          ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: app-old, uid: %1$s}]
+        scope: {apiVersion: v1, kind: ConfigMap, namespace: default, name: app-old, uid: %1$s}
+        results: [{policy: needs-owner, rule: owner, result: pass, source: kyverno}]
+        summary: {pass: 1, fail: 0}
+        """
+            .formatted(subject));
+    return "policyreport/" + subject;
+  }
+
+  private String createFrom(String manifest) {
+    return cluster
+        .kubectl("create", "--filename=-", "-o=jsonpath={.metadata.uid}")
+        .withInput(manifest)
+        .run();
+  }
+
+  private void awaitField(String object, String fields, String expected) {
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .pollInterval(Duration.ofMillis(500))
+        .untilAsserted(
+            () -> assertThat(kubectl("get", object, "-o=jsonpath=" + fields)).isEqualTo(expected));
   }
 
   private String objectionTo(String... settings) {

@@ -5,25 +5,19 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lictor.e2e.Cluster;
 import dev.lictor.e2e.SandboxCluster;
+import dev.lictor.e2e.Trust;
 import dev.lictor.engine.value.Json;
 import dev.lictor.engine.value.MapValue;
 import dev.lictor.engine.value.Value;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManagerFactory;
 import org.awaitility.core.ConditionFactory;
 
 /** The installed admission controller, as an administrator reaches it. */
@@ -89,23 +83,14 @@ record Controller(Cluster cluster) {
   }
 
   /** A connection to the webhooks that trusts only the CA in the Secret. */
-  SSLSocket connect() throws IOException, GeneralSecurityException {
+  SSLSocket connect() throws IOException {
     InetSocketAddress service = addressOf("kyverno-svc");
     String pem =
         kubectl(
             "get",
             "secret/kyverno-svc.kyverno.svc.kyverno-tls-ca",
             "-o=jsonpath={.data.tls\\.crt}");
-    var authorities = KeyStore.getInstance("PKCS12");
-    authorities.load(null, null);
-    authorities.setCertificateEntry(
-        "ca",
-        CertificateFactory.getInstance("X.509")
-            .generateCertificate(new ByteArrayInputStream(Base64.getDecoder().decode(pem))));
-    var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    trust.init(authorities);
-    var context = SSLContext.getInstance("TLS");
-    context.init(null, trust.getTrustManagers(), null);
+    var context = Trust.only(pem);
     var socket =
         (SSLSocket)
             context.getSocketFactory().createSocket(service.getAddress(), service.getPort());

@@ -5,19 +5,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lictor.e2e.Cluster;
 import dev.lictor.e2e.SandboxCluster;
-import dev.lictor.runtime.certificates.Pem;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.awaitility.core.ConditionFactory;
 
 /** Lictor in the sandbox, as the drills reach it. */
@@ -88,23 +82,5 @@ record Installation(SandboxCluster cluster) {
 
   Config access() {
     return Config.fromKubeconfig(cluster.kubeconfig().toFile());
-  }
-
-  /** TLS that trusts only the certificates in this base64 PEM. */
-  static SSLContext trusting(String authorities) {
-    try {
-      var store = KeyStore.getInstance("PKCS12");
-      store.load(null, null);
-      for (X509Certificate authority : Pem.certificates(authorities)) {
-        store.setCertificateEntry("ca" + store.size(), authority);
-      }
-      var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(store);
-      var context = SSLContext.getInstance("TLS");
-      context.init(null, trust.getTrustManagers(), null);
-      return context;
-    } catch (GeneralSecurityException | IOException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lictor.e2e.Cluster;
 import dev.lictor.e2e.ClusterExtension;
 import dev.lictor.e2e.Scene;
+import dev.lictor.e2e.Trust;
 import dev.lictor.runtime.certificates.Pem;
 import java.io.IOException;
 import java.util.List;
@@ -128,7 +129,7 @@ final class ReplicaDrillsIT {
   }
 
   private void assertServes(String pod, String certificate) throws IOException {
-    var sockets = Installation.trusting(lictor.field(AUTHORITY, CERTIFICATE)).getSocketFactory();
+    var sockets = Trust.only(lictor.field(AUTHORITY, CERTIFICATE)).getSocketFactory();
     String address = lictor.field("pod/" + pod, ".status.podIP");
     try (var socket = (SSLSocket) sockets.createSocket(address, 9443)) {
       socket.setSoTimeout(30_000);

@@ -2,6 +2,7 @@ package dev.lictor.e2e.drills;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lictor.e2e.Trust;
 import dev.lictor.runtime.certificates.Pem;
 import dev.lictor.sandbox.host.SandboxFolder;
 import java.io.IOException;
@@ -57,7 +58,7 @@ final class Throttle implements AutoCloseable {
   Throttle(Installation lictor) throws IOException, GeneralSecurityException {
     apiServer = URI.create(lictor.access().getMasterUrl());
     // Without the key, or the API server would take it for the caller's and ignore their token.
-    tls = Installation.trusting(lictor.access().getCaCertData());
+    tls = Trust.only(lictor.access().getCaCertData());
     var serving = SSLContext.getInstance("TLS");
     serving.init(keysIn(lictor.cluster().folder()), null, null);
     listener =

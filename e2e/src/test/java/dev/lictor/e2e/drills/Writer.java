@@ -1,6 +1,7 @@
 package dev.lictor.e2e.drills;
 
 import dev.lictor.e2e.Scene;
+import dev.lictor.e2e.Trust;
 import dev.lictor.engine.value.Json;
 import dev.lictor.engine.value.MapValue;
 import dev.lictor.engine.value.Value;
@@ -48,7 +49,7 @@ final class Writer implements AutoCloseable {
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(HttpClient.Builder.NO_PROXY)
-            .sslContext(Installation.trusting(access.getCaCertData()))
+            .sslContext(Trust.only(access.getCaCertData()))
             .build();
   }
 

@@ -2,11 +2,13 @@ package dev.lictor.e2e.gatekeeper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lictor.e2e.Cluster;
 import dev.lictor.e2e.ClusterExtension;
 import dev.lictor.e2e.Command;
 import dev.lictor.e2e.LocalDashboard;
+import dev.lictor.e2e.SandboxCluster;
 import dev.lictor.e2e.Scene;
 import dev.lictor.engine.document.Yaml;
 import dev.lictor.engine.value.Json;
@@ -24,6 +26,7 @@ import java.util.stream.Collectors;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -274,6 +277,51 @@ final class GatekeeperIT {
                 .get(0)
                 .at("uid"))
         .isEqualTo(get(scene, "constrainttemplate/never").at("metadata").at("uid"));
+  }
+
+  @Test
+  @Tag("drill")
+  void auditsAgainWhenTheInventoryChangesAndOutlivesAHungOpa(Scene scene, Cluster cluster)
+      throws IOException {
+    assumeTrue(cluster instanceof SandboxCluster, "The test needs the sandbox's processes");
+    scene.install(
+        "{apiVersion: syncset.gatekeeper.sh/v1alpha1, kind: SyncSet, metadata: {name: twins},"
+            + " spec: {gvks: [{version: v1, kind: ConfigMap}]}}");
+    Value rego = MapValue.of("rego", Value.of(UNIQUE)).with("version", "v1");
+    scene.apply(configMap("app-one", "", "a")).run();
+    install(scene, template("Twin", "{}", "Rego", rego), "created");
+    enforce(scene, constraint(scene, "Twin", "twin", ""));
+    eventually()
+        .untilAsserted(() -> assertThat(results(scene)).contains("app-one gatekeeper twin pass"));
+    // The constraint does not match this one, and app-one itself does not change.
+    scene.apply(configMap("other", "", "a")).run();
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(audit(scene, "twin/twin")).isEqualTo("1: app-one deny taken by other"));
+
+    String pod =
+        cluster
+            .kubectl(
+                "-n=kyverno", "get", "pods", "-l=app.kubernetes.io/component=admission-controller")
+            .with("-o=jsonpath={.items[0].metadata.name}")
+            .run();
+    ProcessHandle opa =
+        ProcessHandle.of(((SandboxCluster) cluster).processOf(pod))
+            .orElseThrow()
+            .children()
+            .findFirst()
+            .orElseThrow();
+    new Command("kill", "-STOP", String.valueOf(opa.pid())).run();
+    Command twin = scene.apply(configMap("app-two", "", "a")).with("--dry-run=server");
+    eventually()
+        .until(
+            () -> {
+              Command.Result answer = twin.attempt();
+              assertThat(answer.succeeded()).as("a violation was let in").isFalse();
+              return answer.err().contains("[twin] taken by app-one");
+            });
+    eventually().until(() -> !opa.isAlive());
   }
 
   @Test

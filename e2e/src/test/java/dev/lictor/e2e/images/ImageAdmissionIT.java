@@ -2,6 +2,7 @@ package dev.lictor.e2e.images;
 
 import static dev.lictor.e2e.images.Gatehouse.quoted;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.lictor.e2e.Cluster;
 import dev.lictor.e2e.ClusterExtension;
@@ -13,6 +14,7 @@ import dev.lictor.engine.value.Json;
 import dev.lictor.engine.value.Value;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
@@ -141,6 +143,32 @@ final class ImageAdmissionIT {
   }
 
   @Test
+  void reportsOnPodsThatWereThereBefore(Scene scene) {
+    scene.kubectl("run", "signed", "--image=" + signed.pinned()).run();
+    scene.kubectl("run", "unsigned", "--image=" + unsigned.pinned()).run();
+    scene.installPolicy(policy(scene, "", verifying(front.host() + "/*")));
+    scene.install(namespacedCelPolicy());
+    String lines = "{range .items[*]}{.scope.name}: {.results[*].result}{'\\n'}{end}";
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .pollInterval(Duration.ofMillis(500))
+        .untilAsserted(
+            () ->
+                assertThat(scene.kubectl("get", "polr", "-o=jsonpath=" + lines).run().lines())
+                    .containsExactlyInAnyOrder("signed: pass pass", "unsigned: fail fail"));
+    assertThat(scene.kubectl("get", "polr", "-o=json").run()).contains("no signatures");
+  }
+
+  private String namespacedCelPolicy() {
+    return Gatehouse.celPolicy(
+            "attestors: [{name: release, cosign: {key: {data: "
+                + quoted(lab.release.pem())
+                + "}}}]",
+            "images.containers.all(i, verifyImageSignatures(i, [attestors.release]) > 0)")
+        .replace("kind: ImageV", "kind: NamespacedImageV");
+  }
+
+  @Test
   void judgesAnImageThatALaterWebhookPutIn(Scene scene) {
     scene.installPolicy(policy(scene, "", verifying(front.host() + "/*")));
     // A policy with a webhook of its own, which the API server calls after the shared one.
@@ -186,13 +214,7 @@ final class ImageAdmissionIT {
 
   @Test
   void anImageValidatingPolicyPinsAndSaysWhyItDenies(Scene scene) {
-    scene.install(
-        Gatehouse.celPolicy(
-                "attestors: [{name: release, cosign: {key: {data: "
-                    + quoted(lab.release.pem())
-                    + "}}}]",
-                "images.containers.all(i, verifyImageSignatures(i, [attestors.release]) > 0)")
-            .replace("kind: ImageV", "kind: NamespacedImageV"));
+    scene.install(namespacedCelPolicy());
     scene
         .kubectl(
             "wait",

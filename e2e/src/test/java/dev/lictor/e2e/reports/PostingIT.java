@@ -5,21 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lictor.e2e.Cluster;
 import dev.lictor.e2e.ClusterExtension;
 import dev.lictor.e2e.Scene;
+import dev.lictor.e2e.Trust;
 import dev.lictor.engine.value.Json;
 import dev.lictor.engine.value.Value;
-import dev.lictor.runtime.certificates.Pem;
 import dev.lictor.runtime.reporting.Channel;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.time.Duration;
 import java.time.Instant;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -66,15 +63,8 @@ final class PostingIT {
   }
 
   private static int post(Value lease, String token, String body)
-      throws GeneralSecurityException, IOException, InterruptedException {
-    KeyStore trusted = KeyStore.getInstance("PKCS12");
-    trusted.load(null, null);
-    trusted.setCertificateEntry(
-        "replica", Pem.certificates(lease.at(Channel.CERTIFICATE_ANNOTATION).text()).getFirst());
-    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(trusted);
-    SSLContext tls = SSLContext.getInstance("TLS");
-    tls.init(null, trust.getTrustManagers(), null);
+      throws IOException, InterruptedException {
+    SSLContext tls = Trust.only(lease.at(Channel.CERTIFICATE_ANNOTATION).text());
     HttpRequest.Builder request =
         HttpRequest.newBuilder(
                 URI.create("https://" + lease.at(Channel.ADDRESS_ANNOTATION).text() + Channel.PATH))
