@@ -22,8 +22,6 @@ import dev.lictor.engine.result.Outcome;
 import dev.lictor.engine.value.MapValue;
 import dev.lictor.runtime.ControllerRuntime;
 import dev.lictor.runtime.cluster.ApiException;
-import dev.lictor.runtime.cluster.ApiServer;
-import dev.lictor.runtime.cluster.ResourcePath;
 import dev.lictor.runtime.events.ObjectReference;
 import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
@@ -113,10 +111,10 @@ final class Sweep {
         if (object == null || isSettled(kind, object)) {
           return;
         }
-        object = reread(kind, ResourceKey.of(object));
+        object = reread(ResourceKey.of(object));
       }
       fail(ObjectReference.to(listed), "it changed each time that it was judged");
-    } catch (ApiException e) {
+    } catch (ApiException | PortException e) {
       stopUnlessWanted();
       fail(ObjectReference.to(listed), e.getMessage());
     }
@@ -172,18 +170,10 @@ final class Sweep {
   }
 
   // By a list, since a policy needs no permission to get.
-  private @Nullable MapValue reread(ApiResource kind, ResourceKey key) {
-    String name = key.name().replaceAll("[\\\\,=]", "\\\\$0");
-    String path =
-        Deleter.pathOf(kind).in(key.namespace()).collection()
-            + "?fieldSelector="
-            + ResourcePath.escape("metadata.name=" + name);
-    return runtime.api().get(path, ApiServer.JSON).at("items").list().stream()
-        .map(item -> item.map().with("apiVersion", key.type().apiVersion()))
-        .map(item -> item.with("kind", key.type().kind()))
-        .filter(item -> ResourceKey.of(item).equals(key))
-        .findFirst()
-        .orElse(null);
+  private @Nullable MapValue reread(ResourceKey key) {
+    List<MapValue> found = new ArrayList<>();
+    runtime.live().forEachNamed(key.type(), key.namespace(), key.name(), found::add);
+    return found.isEmpty() ? null : found.getFirst();
   }
 
   private void stopUnlessWanted() {

@@ -1,24 +1,27 @@
 package dev.lictor.runtime.metrics;
 
 import dev.lictor.engine.evaluation.RuleResult;
+import dev.lictor.engine.policy.CompiledPolicy;
 import dev.lictor.engine.policy.PolicyId;
 import dev.lictor.engine.request.Operation;
 import dev.lictor.engine.request.Request;
 import dev.lictor.engine.result.Outcome;
 import dev.lictor.runtime.policies.Catalog;
 import dev.lictor.runtime.policies.LiveCatalog;
+import dev.lictor.runtime.policies.StoredDefinition;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Counts and times rule results. The series of a deleted policy go with it. */
+/** Counts and times rule results. The series of a deleted policy or rule go with it. */
 public final class ResultMetrics {
   private static final String RESULTS = "policy_results_total";
   private static final String DURATION = "policy_execution_duration_seconds";
@@ -38,6 +41,8 @@ public final class ResultMetrics {
       String kind,
       String namespace,
       Operation operation) {}
+
+  private record Series(String policy, @Nullable String rule) {}
 
   private record Meters(Counter count, Timer duration) {}
 
@@ -105,13 +110,19 @@ public final class ResultMetrics {
   }
 
   private void forgetAllBut(Catalog catalog) {
-    Set<String> names =
-        catalog.stored().keySet().stream().map(PolicyId::name).collect(Collectors.toSet());
+    Set<Series> live = new HashSet<>();
+    for (StoredDefinition stored : catalog.stored().values()) {
+      String name = stored.id().name();
+      live.add(new Series(name, null));
+      if (stored.definition() instanceof CompiledPolicy policy) {
+        policy.rules().forEach(rule -> live.add(new Series(name, rule.name())));
+      }
+    }
     metrics.remove(
         id ->
             (id.getName().endsWith(RESULTS) || id.getName().endsWith(DURATION))
-                && id.getTag("policy_name") != null
-                && !names.contains(id.getTag("policy_name")));
+                && id.getTag("policy_name") instanceof String policy
+                && !live.contains(new Series(policy, id.getTag("rule_name"))));
     meters.clear();
   }
 }
