@@ -1,6 +1,7 @@
 package dev.lictor.runtime.webhook;
 
 import dev.lictor.engine.value.Json;
+import dev.lictor.engine.value.MapValue;
 import dev.lictor.runtime.cluster.ApiServer;
 import dev.lictor.runtime.webhook.RefusedReviewException.Cause;
 import io.vertx.core.Context;
@@ -35,6 +36,7 @@ final class Exchange {
       Vertx vertx,
       Capacity capacity,
       WaitingLine line,
+      CostlyReviews costly,
       Consumer<Cause> refusals,
       BooleanSupplier draining,
       RequestMeters meters) {}
@@ -121,10 +123,10 @@ final class Exchange {
     String path = Objects.requireNonNullElse(request.path(), "");
     String traceparent = request.getHeader("traceparent");
     Thread.startVirtualThread(
-        () -> shared.meters().serve(path, traceparent, () -> judge(handler, body)));
+        () -> shared.meters().serve(path, traceparent, () -> judge(handler, path, body)));
   }
 
-  private void judge(ReviewHandler handler, byte[] body) {
+  private void judge(ReviewHandler handler, String path, byte[] body) {
     try {
       // Begun this late, sound rules could run out of time, and deny in their own name.
       boolean inTime = remaining().compareTo(allowed.dividedBy(4)) > 0;
@@ -132,7 +134,12 @@ final class Exchange {
       if (!inTime) {
         throw new RefusedReviewException(Cause.OVERLOADED, "the review waited too long to begin");
       }
-      Review review = Review.parse(body, new TakingTurns(this::remaining, shared.line()));
+      MapValue asked = Review.requestOf(body);
+      var flow =
+          new CostlyReviews.Flow(
+              path, asked.at("namespace").text(), asked.at("kind").at("kind").text());
+      shared.costly().awaitTurn(flow, remaining().dividedBy(3));
+      Review review = new Review(asked, new TakingTurns(this::remaining, shared.costly(), flow));
       Buffer answer = Buffer.buffer(Json.writeBytes(handler.answer(review).toReview(review)));
       context.runOnContext(_ -> send(200, ApiServer.JSON, answer));
     } catch (RefusedReviewException e) {

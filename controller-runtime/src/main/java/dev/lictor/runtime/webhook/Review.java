@@ -36,7 +36,7 @@ public record Review(MapValue request, Deadline deadline) {
           .build();
 
   /** Throws {@link RefusedReviewException} for a body that is no review. */
-  static Review parse(byte[] body, Deadline deadline) {
+  static MapValue requestOf(byte[] body) {
     Value review = read(body);
     require(
         review.at("apiVersion").text().equals(API_VERSION) && review.at("kind").text().equals(KIND),
@@ -49,7 +49,7 @@ public record Review(MapValue request, Deadline deadline) {
     require(
         operation == Operation.DELETE || request.at("object") instanceof MapValue,
         "request.object must be an object");
-    return new Review(request.map(), deadline);
+    return request.map();
   }
 
   private static Value read(byte[] body) {

@@ -13,18 +13,21 @@ final class TakingTurns implements Deadline {
   private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
   private final Deadline deadline;
-  private final WaitingLine line;
+  private final CostlyReviews costly;
+  private final CostlyReviews.Flow flow;
   private volatile long turnStart = System.nanoTime();
 
-  TakingTurns(Deadline deadline, WaitingLine line) {
-    this.line = line;
+  TakingTurns(Deadline deadline, CostlyReviews costly, CostlyReviews.Flow flow) {
     this.deadline = deadline;
+    this.costly = costly;
+    this.flow = flow;
   }
 
   @Override
+  @SuppressWarnings("ThreadPriorityCheck") // For a virtual thread, yielding is more than a hint.
   public Duration remaining() {
     if (System.nanoTime() - turnStart > TURN_NANOS) {
-      line.giveWay();
+      costly.whilePaused(flow, Thread::yield);
       turnStart = System.nanoTime();
     }
     return deadline.remaining();

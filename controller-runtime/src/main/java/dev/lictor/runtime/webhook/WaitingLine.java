@@ -37,18 +37,6 @@ final class WaitingLine {
     return true;
   }
 
-  /** Puts the calling review at the end of the line, and returns when its turn has come again. */
-  @SuppressWarnings("ThreadPriorityCheck") // For a virtual thread, yielding is more than a hint.
-  void giveWay() {
-    synchronized (this) {
-      if (waiting++ == 0) {
-        openWindow(nanos.getAsLong(), Long.MAX_VALUE);
-      }
-    }
-    Thread.yield();
-    leave(false);
-  }
-
   private void openWindow(long now, long nextLimit) {
     limit = nextLimit;
     windowStart = now;

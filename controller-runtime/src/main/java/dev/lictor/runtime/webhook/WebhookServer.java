@@ -59,6 +59,8 @@ public final class WebhookServer implements AutoCloseable {
             vertx,
             capacity,
             new WaitingLine(System::nanoTime),
+            new CostlyReviews(
+                Runtime.getRuntime().availableProcessors(), new WaitingLine(System::nanoTime)),
             cause -> Objects.requireNonNull(refusals.get(cause)).increment(),
             () -> draining,
             new RequestMeters(metrics));
