@@ -156,6 +156,17 @@ final class RequestsIT {
                                 .startsWith("kyverno_admission_requests_total{")
                                 .contains(
                                     "request_allowed=\"false\"", "resource_kind=\"ConfigMap\"")));
+
+    String renaming =
+        "[{\"op\": \"replace\", \"path\": \"/spec/rules/0/name\", \"value\": \"other\"}]";
+    scene.kubectl("patch", "clusterpolicy", scene.namespace(), "--type=json", "-p", renaming).run();
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(controller.metrics().lines())
+                    .as("the series of a renamed rule")
+                    .noneMatch(
+                        line -> line.contains(policy) && line.contains("rule_name=\"main\"")));
   }
 
   @Test
