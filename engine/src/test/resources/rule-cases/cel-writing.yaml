@@ -36,6 +36,25 @@
   - {apiVersion: v1, kind: ConfigMap, metadata: {name: b, namespace: shop}}
   result: pass
   writes: [{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: shop}, data: {by: web}}]
+- it: finds the targets of a deletion from the deleted object
+  kind: MutatingPolicy
+  spec:
+    matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [DELETE]}]}
+    targetMatchConstraints: {expression: "resource.Get('v1', 'configmaps', object.metadata.namespace, 'a')"}
+    mutations: [{patchType: JSONPatch, jsonPatch: {expression: "[JSONPatch{op: 'add', path: '/data', value: {'pod': 'gone'}}]"}}]
+  operation: DELETE
+  cluster: [{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: shop}}]
+  result: pass
+  writes: [{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: shop}, data: {pod: gone}}]
+- it: does not read a subresource that takes the whole object
+  kind: MutatingPolicy
+  spec:
+    targetMatchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods/resize]}]}
+    mutations: [{patchType: JSONPatch, jsonPatch: {expression: "[JSONPatch{op: 'add', path: '/spec', value: {}}]"}}]
+  cluster: [{apiVersion: v1, kind: Pod, metadata: {name: a, namespace: shop}}]
+  result: pass
+  calls: ["Pod in "]
+  writes: [{apiVersion: v1, kind: Pod, metadata: {name: a, namespace: shop}, spec: {}}]
 - it: keeps what a template's expression gives as one value
   kind: GeneratingPolicy
   spec: {generate: [{template: {interpolate: cel, value: "{apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: shop}, data: {a: 'is (( object.spec.text ))'}}"}}]}

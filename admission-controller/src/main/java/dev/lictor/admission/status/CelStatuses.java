@@ -93,8 +93,13 @@ public final class CelStatuses implements AutoCloseable {
     ReadyCondition inForce = report.condition(stored, CONFIGURED);
     ReadyCondition scannable = policy == null ? ScanRights.GRANTED : rights.conditionOf(policy);
     MapValue conditions = stored.at("conditionStatus").map();
-    conditions = inForce.setIn(conditions, ReadyCondition.WEBHOOK_CONFIGURED, generation, now);
-    conditions = scannable.setIn(conditions, "RBACPermissionsGranted", generation, now);
+    boolean backgroundOnly =
+        policy != null && !policy.settings().admission() && policy.settings().background();
+    conditions =
+        backgroundOnly && inForce.equals(CONFIGURED)
+            ? ReadyCondition.removeFrom(conditions, ReadyCondition.WEBHOOK_CONFIGURED)
+            : inForce.setIn(conditions, ReadyCondition.WEBHOOK_CONFIGURED, generation, now);
+    conditions = scannable.setIn(conditions, ReadyCondition.RBAC_GRANTED, generation, now);
     // The reports controller has a field of its own here.
     MapValue.Builder merged = stored.toBuilder();
     if (policy != null) {

@@ -14,6 +14,8 @@ public record ReadyCondition(boolean ready, String reason, String message) {
   /** What the CEL kinds have in its place. */
   public static final String WEBHOOK_CONFIGURED = "WebhookConfigured";
 
+  public static final String RBAC_GRANTED = "RBACPermissionsGranted";
+
   private static final String READY = "Ready";
   private static final int MAX_MESSAGE = 4096;
 
@@ -26,6 +28,10 @@ public record ReadyCondition(boolean ready, String reason, String message) {
   public static boolean holdsFor(Value status, long generation) {
     Value cel = status.at("conditionStatus");
     Value condition = cel.isNull() ? in(status, READY) : in(cel, WEBHOOK_CONFIGURED);
+    if (condition.isNull()) {
+      // A CEL policy that needs no webhook has that condition only while it is not in force.
+      return in(cel, RBAC_GRANTED).at("observedGeneration").equals(Value.of(generation));
+    }
     return condition.at("status").text().equals("True")
         && condition.at("observedGeneration").equals(Value.of(generation));
   }
@@ -57,6 +63,15 @@ public record ReadyCondition(boolean ready, String reason, String message) {
     return status.with(
         "conditions",
         position < 0 ? conditions.appending(condition) : conditions.with(position, condition));
+  }
+
+  public static MapValue removeFrom(MapValue status, String type) {
+    return status.with(
+        "conditions",
+        ListValue.copyOf(
+            status.at("conditions").list().stream()
+                .filter(condition -> !condition.at("type").text().equals(type))
+                .toList()));
   }
 
   private static Value in(Value status, String type) {

@@ -62,10 +62,7 @@ final class Targets {
   List<Found> find(Frame frame) {
     RuleContext context = frame.context();
     Map<List<Object>, Found> found = new LinkedHashMap<>();
-    for (MapValue object :
-        expression == null
-            ? listed(context)
-            : Generating.objectsIn(frame.evaluate(expression), expression)) {
+    for (MapValue object : expression == null ? listed(context) : named(frame, expression)) {
       ResourceKey key = ResourceKey.of(object);
       for (String subresource : subresourcesOf(key.type(), context.ports().schemas())) {
         Request update =
@@ -73,7 +70,7 @@ final class Targets {
         if (constraints.matches(context.forRequest(update))
             && conditions.holdIn(frame.reading(object))) {
           MapValue sent =
-              subresource.isEmpty()
+              takesWholeObject(key.type(), subresource, context.ports().schemas())
                   ? object
                   : context.ports().resources().get(key, subresource, context.deadline());
           if (sent != null) {
@@ -91,6 +88,24 @@ final class Targets {
       }
     }
     return List.copyOf(found.values());
+  }
+
+  /** For a deletion, {@code object} is what was deleted. */
+  private static List<MapValue> named(Frame frame, Expression expression) {
+    Request trigger = frame.context().request();
+    Frame reading = trigger.object().isNull() ? frame.reading(trigger.subject()) : frame;
+    return Generating.objectsIn(reading.evaluate(expression), expression);
+  }
+
+  /** Reading such a subresource would give the same object, and need one more permission. */
+  private static boolean takesWholeObject(Gvk type, String subresource, Schemas schemas) {
+    return subresource.isEmpty()
+        || schemas.served().stream()
+            .anyMatch(
+                served ->
+                    served.type().equals(type)
+                        && served.subresource().equals(subresource)
+                        && served.objectType().equals(type));
   }
 
   private List<MapValue> listed(RuleContext context) {
