@@ -80,8 +80,9 @@ final class CrowdIT {
           create(
               scene, IntStream.range(0, 1000).mapToObj(n -> Background.trigger("t" + n, "many")));
           scene
-              .kubectl("annotate", "again=yes")
+              .kubectl("annotate")
               .with(IntStream.range(0, 100).mapToObj(n -> "configmap/t" + n).toList())
+              .with("again=yes")
               .run();
           assertThat(controller.requests(scene.namespace())).hasSize(1000);
         });
