@@ -17,14 +17,22 @@ final class Supervisor {
   private Supervisor() {}
 
   /** Takes the sandbox's folder and, optionally, the id of a process not to outlive. */
-  static void main(String[] arguments) {
+  static void main(String[] arguments) throws IOException {
     var folder = new SandboxFolder(Path.of(arguments[0]));
+    var owner =
+        arguments.length > 1
+            ? ProcessHandle.of(Long.parseLong(arguments[1]))
+            : Optional.of(ProcessHandle.current());
     try (var lock = FileChannel.open(folder.lock(), StandardOpenOption.WRITE)) {
-      var owner =
-          arguments.length > 1
-              ? ProcessHandle.of(Long.parseLong(arguments[1]))
-              : Optional.of(ProcessHandle.current());
       lock.lock();
+      run(folder, owner);
+      // With the lock held: once it is free the folder is removed, and other threads still write.
+      System.exit(0);
+    }
+  }
+
+  private static void run(SandboxFolder folder, Optional<ProcessHandle> owner) {
+    try {
       FileTrees.replace(folder.supervisorPid(), Long.toString(ProcessHandle.current().pid()));
       supervise(folder, owner);
     } catch (SandboxException e) {
@@ -32,7 +40,6 @@ final class Supervisor {
     } catch (IOException | InterruptedException | RuntimeException e) {
       Logger.getGlobal().log(Level.SEVERE, "The sandbox failed", e);
     }
-    System.exit(0);
   }
 
   private static void supervise(SandboxFolder folder, Optional<ProcessHandle> owner)
