@@ -1,5 +1,5 @@
-{{- $database := .Values.lictor.reportStore.database }}
-{{- if and .Values.lictor.reportStore.enabled (not $database.url) }}
+{{- $database := (.Values.lictor.reportStore).database }}
+{{- if and (.Values.lictor.reportStore).enabled (not $database.url) }}
 {{- $name := include "lictor.store.databaseName" . }}
 {{- $identity := dict "root" . "component" "report-database" }}
 {{- $metadata := include "lictor.metadata" (merge (dict "name" $name) $identity) }}

@@ -1,7 +1,7 @@
 {{- $store := .Values.lictor.reportStore }}
 {{- $name := include "lictor.store.name" . }}
 {{- $identity := dict "root" . "component" "report-store" }}
-{{- if $store.enabled }}
+{{- if ($store).enabled }}
 {{- if and $store.database.url (not (hasPrefix "jdbc:postgresql://" $store.database.url)) }}
 {{- fail "lictor.reportStore.database.url must be of the form jdbc:postgresql://HOST:PORT/DATABASE" }}
 {{- else if and $store.database.url (not $store.database.secret) }}

@@ -6,12 +6,12 @@ allowedResults: {{ include "lictor.chosen" . | quote }}
 {{- end }}
 backgroundScanInterval: {{ .features.backgroundScan.backgroundScanInterval }}
 backgroundScanWorkers: {{ .features.backgroundScan.backgroundScanWorkers }}
-mutatingAdmissionPolicyReports: {{ .features.mutatingAdmissionPolicyReports.enabled }}
+mutatingAdmissionPolicyReports: {{ dig "mutatingAdmissionPolicyReports" "enabled" false .features }}
 openreportsEnabled: {{ .root.Values.openreports.enabled }}
 policyReports: {{ .features.policyReports.enabled }}
 resultPosters: {{ $account }}{{ include "kyverno.admission-controller.serviceAccountName" .root }},{{ $account }}{{ include "kyverno.background-controller.serviceAccountName" .root }}
 skipResourceFilters: {{ .features.backgroundScan.skipResourceFilters }}
-validatingAdmissionPolicyReports: {{ .features.validatingAdmissionPolicyReports.enabled }}
+validatingAdmissionPolicyReports: {{ dig "validatingAdmissionPolicyReports" "enabled" true .features }}
 {{- end }}
 
 {{- define "lictor.reports.env" }}

@@ -13,6 +13,17 @@ final class StoreChartIT {
     assertThat(Chart.render("").keySet()).isNotEmpty().noneMatch(key -> key.contains("report-"));
   }
 
+  /** As under `helm upgrade --reuse-values` from a release that had none of these keys. */
+  @Test
+  void absentValuesRenderAsTheirDefaults() {
+    var absent =
+        """
+        lictor: {reportStore: null, dashboard: null}
+        features: {validatingAdmissionPolicyReports: null, mutatingAdmissionPolicyReports: null}
+        """;
+    assertThat(Chart.render(absent)).isEqualTo(Chart.render(""));
+  }
+
   @Test
   void anExistingDatabaseTakesThePlaceOfTheCharts() {
     var chart =
