@@ -12,32 +12,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each place that CEL can stand in has its check on line 10. */
 final class CelToolsTest {
+  private static final String BODY =
+      """
+      metadata: {name: tags}
+      spec:
+        matchConstraints:
+          resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]
+        matchConditions: [{name: named, expression: "object.metadata.name != 'spared'"}]
+        validations:
+        - message: Pin it.
+          expression: object.spec.containers.all(c, !c.image.endsWith(':latest'))
+      """;
   private static final String VALIDATING =
-      """
-      apiVersion: policies.kyverno.io/v1
-      kind: ValidatingPolicy
-      metadata: {name: tags}
-      spec:
-        matchConstraints:
-          resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]
-        matchConditions: [{name: named, expression: "object.metadata.name != 'spared'"}]
-        validations:
-        - message: Pin it.
-          expression: object.spec.containers.all(c, !c.image.endsWith(':latest'))
-      """;
+      "apiVersion: policies.kyverno.io/v1\nkind: ValidatingPolicy\n" + BODY;
   private static final String KUBERNETES =
-      """
-      apiVersion: admissionregistration.k8s.io/v1
-      kind: ValidatingAdmissionPolicy
-      metadata: {name: tags}
-      spec:
-        matchConstraints:
-          resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]
-        matchConditions: [{name: named, expression: "object.metadata.name != 'spared'"}]
-        validations:
-        - message: Pin it.
-          expression: object.spec.containers.all(c, !c.image.endsWith(':latest'))
-      """;
+      "apiVersion: admissionregistration.k8s.io/v1\nkind: ValidatingAdmissionPolicy\n" + BODY;
   private static final String CLASSIC =
       """
       apiVersion: kyverno.io/v1
