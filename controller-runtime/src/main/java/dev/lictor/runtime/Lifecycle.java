@@ -27,6 +27,7 @@ final class Lifecycle {
       Flags flags = new Flags(List.of(arguments));
       controller = starter.get().start(flags, vertx, client);
       Launcher.noteUnread(flags);
+      HeapKeeper.start();
     }
   }
 

@@ -105,7 +105,8 @@ final class ImagesIT {
     Files.delete(archive);
     assertThat(root.resolve("etc/os-release")).hasContent("ID=test");
     assertThat(root.resolve("opt/lictor/app/jvm.options"))
-        .hasSameTextualContentAs(Checkout.root().resolve("images/jvm.options"));
+        .content()
+        .startsWith(Files.readString(Checkout.root().resolve("images/jvm.options")));
     assertThat(new Command("find", root + "/opt", "!", "-perm", "-o=r").run()).isEmpty();
     return config
         .path("Entrypoint")

@@ -34,7 +34,7 @@ public final class ReportsBenchmark {
   private static final String REPORTS =
       "/apis/wgpolicyk8s.io/v1alpha2/namespaces/bench/policyreports";
   private static final String CONTROLLER = "app.kubernetes.io/component=reports-controller";
-  private static final String ROW = "%7s %8s %8s %11s %14s %11s %9s%n";
+  private static final String ROW = "%7s %8s %8s %11s %14s %11s %9s %11s %9s%n";
   private static final String HARDENED =
       """
       {"allowPrivilegeEscalation": false, "runAsNonRoot": true, "capabilities": {"drop": ["ALL"]},
@@ -64,7 +64,16 @@ public final class ReportsBenchmark {
   public static void main(String[] sizes) throws IOException, InterruptedException {
     List<Path> policies = policies();
     System.out.printf(
-        ROW, "Pods", "Seconds", "ms/Pod", "Writes/Pod", "After restart", "etcd B/Pod", "Peak MiB");
+        ROW,
+        "Pods",
+        "Seconds",
+        "ms/Pod",
+        "Writes/Pod",
+        "After restart",
+        "etcd B/Pod",
+        "Report B",
+        "Events/Pod",
+        "Peak MiB");
     for (String size : sizes) {
       Path folder = Checkout.sandboxFor("bench");
       try (var cluster = SandboxCluster.in(folder)) {
@@ -99,14 +108,16 @@ public final class ReportsBenchmark {
   private void run(List<Path> policies) throws IOException, InterruptedException {
     createPods();
     double sizeBefore = gauges.apiMetric("apiserver_storage_size_bytes");
+    int eventsBefore = count("/api/v1/events");
     long start = System.nanoTime();
     cluster
         .kubectl("apply")
         .with(policies.stream().map(file -> "--filename=" + file).toList())
         .run();
-    await("a report for each Pod", () -> countReports() == pods && isIdle());
+    await("a report for each Pod", () -> count(REPORTS) == pods && isIdle());
     double seconds = (System.nanoTime() - start) / 1e9;
-    checkReports(policies.size());
+    long reportBytes = checkReports(policies.size());
+    int events = count("/api/v1/events") - eventsBefore;
     double writes = reportWrites();
     double growth = gauges.apiMetric("apiserver_storage_size_bytes") - sizeBefore;
     long peak = gauges.peakKibibytes(CONTROLLER);
@@ -123,6 +134,8 @@ public final class ReportsBenchmark {
         "%.3f".formatted(writes / pods),
         "%.0f writes".formatted(reportWrites() - writes),
         "%.0f".formatted(growth / pods),
+        reportBytes / pods,
+        "%.2f".formatted((double) events / pods),
         Math.max(peak, gauges.peakKibibytes(CONTROLLER)) / 1024);
   }
 
@@ -145,7 +158,9 @@ public final class ReportsBenchmark {
     }
   }
 
-  private void checkReports(int policies) {
+  /** Returns their size as JSON. */
+  private long checkReports(int policies) {
+    long bytes = 0;
     Set<String> subjects = new HashSet<>();
     String next = "";
     do {
@@ -159,16 +174,18 @@ public final class ReportsBenchmark {
           throw new IllegalStateException("a wrong report: " + report);
         }
         subjects.add(name);
+        bytes += report.toString().getBytes(UTF_8).length;
       }
       next = page.at("/metadata/continue").asText();
     } while (!next.isEmpty());
     if (subjects.size() != pods) {
       throw new IllegalStateException(subjects.size() + " reports for " + pods + " Pods");
     }
+    return bytes;
   }
 
-  private int countReports() {
-    JsonNode page = get(REPORTS + "?limit=1");
+  private int count(String collection) {
+    JsonNode page = get(collection + "?limit=1");
     return page.path("items").size() + page.at("/metadata/remainingItemCount").asInt();
   }
 

@@ -8,7 +8,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -34,27 +33,34 @@ public record Bundle(
 
   /** Each module that has built an application, on the current JDK and without a cache. */
   public static List<Bundle> builtIn(Path project) throws IOException {
+    var bundles = new ArrayList<Bundle>();
     try (var modules = Files.list(project)) {
-      return modules
-          .sorted()
-          .flatMap(
-              module ->
-                  Stream.of(QUARKUS, PLAIN)
-                      .map(folder -> module.resolve("target").resolve(folder))
-                      .map(
-                          application ->
-                              new Bundle(
-                                  module.getFileName().toString(),
-                                  application,
-                                  project.resolve("images").resolve(JVM_OPTIONS),
-                                  Path.of(System.getProperty("java.home")),
-                                  null)))
-          .filter(bundle -> Files.exists(bundle.application.resolve(bundle.jar())))
-          .toList();
+      for (var module : modules.sorted().toList()) {
+        for (var folder : List.of(QUARKUS, PLAIN)) {
+          var application = module.resolve("target").resolve(folder);
+          if (Files.exists(application.resolve(jarOf(application)))) {
+            var name = module.getFileName().toString();
+            var java = Path.of(System.getProperty("java.home"));
+            bundles.add(new Bundle(name, application, optionsOf(project, name), java, null));
+          }
+        }
+      }
     }
+    return bundles;
   }
 
-  private String jar() {
+  /** The common flags, followed by the application's own. */
+  private static Path optionsOf(Path project, String name) throws IOException {
+    var common = project.resolve("images").resolve(JVM_OPTIONS);
+    var own = common.resolveSibling(name + ".options");
+    return Files.exists(own)
+        ? FileTrees.replace(
+            project.resolve(name).resolve("target").resolve(JVM_OPTIONS),
+            Files.readString(common) + Files.readString(own))
+        : common;
+  }
+
+  private static String jarOf(Path application) {
     return application.endsWith(PLAIN) ? "app.jar" : JAR;
   }
 
@@ -74,7 +80,7 @@ public record Bundle(
     if (cache != null) {
       command.add("-XX:AOTCache=" + folder.resolve(CACHE));
     }
-    command.addAll(List.of("-jar", folder.resolve(jar()).toString()));
+    command.addAll(List.of("-jar", folder.resolve(jarOf(application)).toString()));
     return command;
   }
 
