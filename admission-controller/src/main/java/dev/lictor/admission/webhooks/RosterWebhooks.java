@@ -124,6 +124,10 @@ public final class RosterWebhooks {
 
   private static boolean isHeardAt(WebhookKind kind, PolicySet.Entry entry) {
     Phase phase = entry.rule().phase();
+    // Kyverno lists every MutatingPolicy there, also one that only changes its targets.
+    if (kind == WebhookKind.MUTATING && phase == Phase.MUTATE_EXISTING) {
+      return true;
+    }
     // A policy that mutates the request itself has nothing left to do after it.
     return phase.isDeferred()
         ? kind == WebhookKind.VALIDATING

@@ -92,6 +92,19 @@ final class RosterWebhooksTest {
   }
 
   @Test
+  void aPolicyWithTargetsIsListedAtBothWebhooks() {
+    List<CompiledPolicy> policies =
+        List.of(
+            policy(
+                "MutatingPolicy",
+                "a",
+                "targetMatchConstraints: {resourceRules: [{apiGroups: [''], apiVersions: [v1], resources: [secrets]}]}"));
+    assertThat(Stream.of(WebhookKind.values()).flatMap(kind -> webhooks(kind, policies).stream()))
+        .extracting(Webhook::path)
+        .containsExactlyInAnyOrder("/mpol/a", "/mpol.validate/a");
+  }
+
+  @Test
   void aGeneratingPolicyHearsOfEveryOperationButUnaskedUpdates() {
     CompiledPolicy policy =
         policy("GeneratingPolicy", "a", "generate: [{expression: 'generator.Apply([])'}]");
