@@ -108,10 +108,29 @@ public final class Training {
     kubectl(folder, "create", policies);
     kubectl(folder, "wait", "--for=condition=Ready", "--timeout=300s", policies);
     kubectl(folder, "create", objects);
+    exerciseADenial(folder);
     // The JVM writes its record as it exits, for which the usual grace period may be too short.
     kubectl(
         folder, "-n", "kyverno", "delete", "deployments,replicasets", "--all", "--cascade=orphan");
     kubectl(folder, "-n", "kyverno", "delete", "pods", "--all", "--grace-period=300");
+  }
+
+  private void exerciseADenial(SandboxFolder folder) throws IOException, InterruptedException {
+    Programs.run(
+        folder.log("helm"),
+        List.of(
+            folder.bin().resolve("helm").toString(),
+            "install",
+            "pack",
+            project.resolve("helm/lictor-policies").toString(),
+            "--set=policyType=ClusterPolicy,podSecurityStandard=restricted",
+            "--set=validationFailureAction=Enforce"));
+    kubectl(folder, "wait", "--for=condition=Ready", "--timeout=300s", "clusterpolicies", "--all");
+    var kubectl = folder.bin().resolve("kubectl").toString();
+    var run = List.of(kubectl, "run", "as-root", "--image=app:1.0");
+    if (Programs.start(folder.log("kubectl"), run).waitFor() == 0) {
+      throw new SandboxException("the Pod Security policies let a Pod run as root");
+    }
   }
 
   private static List<String> assembly(Bundle bundle, Sandbox sandbox, Path caches)

@@ -5,16 +5,39 @@ import dev.lictor.engine.kinds.ResourceKey;
 import dev.lictor.engine.policy.Presentation;
 import dev.lictor.engine.request.Request;
 import dev.lictor.runtime.events.ObjectReference;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.yaml.snakeyaml.DumperOptions;
-import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.DumperOptions.FlowStyle;
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
+import org.yaml.snakeyaml.emitter.Emitter;
+import org.yaml.snakeyaml.events.DocumentEndEvent;
+import org.yaml.snakeyaml.events.DocumentStartEvent;
+import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.events.ImplicitTuple;
+import org.yaml.snakeyaml.events.MappingEndEvent;
+import org.yaml.snakeyaml.events.MappingStartEvent;
+import org.yaml.snakeyaml.events.ScalarEvent;
+import org.yaml.snakeyaml.events.StreamEndEvent;
+import org.yaml.snakeyaml.events.StreamStartEvent;
+import org.yaml.snakeyaml.nodes.NodeId;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Kyverno's text for a denied request. Scripts match on it, down to where its lines fold. */
 final class Denial {
+  private static final Resolver RESOLVER = new Resolver();
+  private static final Pattern LINE_BREAK = Pattern.compile("[\\n\\u0085\\u2028\\u2029]");
+
   private Denial() {}
 
   static String text(Request request, List<RuleResult> blocking) {
@@ -44,10 +67,43 @@ final class Denial {
             yaml(messages));
   }
 
+  // Only the emitter, as setting up a whole Yaml costs more than all the policies do.
   static String yaml(Map<String, Map<String, String>> messages) {
-    DumperOptions options = new DumperOptions();
-    options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
-    options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
-    return new Yaml(options).dump(messages);
+    List<Event> events = new ArrayList<>();
+    events.add(new StreamStartEvent(null, null));
+    events.add(new DocumentStartEvent(null, null, false, null, null));
+    addMapping(
+        events,
+        messages,
+        rules -> addMapping(events, rules, message -> events.add(scalar(message))));
+    events.add(new DocumentEndEvent(null, null, false));
+    events.add(new StreamEndEvent(null, null));
+    StringWriter text = new StringWriter();
+    Emitter emitter = new Emitter(text, new DumperOptions());
+    try {
+      for (Event event : events) {
+        emitter.emit(event);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  private static <T> void addMapping(List<Event> events, Map<String, T> map, Consumer<T> addValue) {
+    events.add(new MappingStartEvent(null, null, true, null, null, FlowStyle.BLOCK));
+    map.forEach(
+        (key, value) -> {
+          events.add(scalar(key));
+          addValue.accept(value);
+        });
+    events.add(new MappingEndEvent(null, null));
+  }
+
+  private static ScalarEvent scalar(String text) {
+    boolean readsAsText = RESOLVER.resolve(NodeId.scalar, text, true).equals(Tag.STR);
+    ScalarStyle style = LINE_BREAK.matcher(text).find() ? ScalarStyle.LITERAL : ScalarStyle.PLAIN;
+    return new ScalarEvent(
+        null, null, new ImplicitTuple(readsAsText, true), text, null, null, style);
   }
 }

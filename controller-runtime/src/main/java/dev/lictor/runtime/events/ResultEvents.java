@@ -61,9 +61,8 @@ public final class ResultEvents {
     String outcome = result.outcome().label();
     String rule = result.rule().name();
     String message = result.published().message();
-    String note =
-        "%s: [%s] %s%s; %s"
-            .formatted(resource.describe(), rule, outcome, blocked ? " (blocked)" : "", message);
+    String verdict = blocked ? outcome + " (blocked)" : outcome;
+    String note = resource.describe() + ": [" + rule + "] " + verdict + "; " + message;
     recorder.accept(
         new Event(policyOf(result), resource, true, reason, blocked ? BLOCKED : PASSED, note));
     if (!blocked && !resource.key().name().isEmpty()) {

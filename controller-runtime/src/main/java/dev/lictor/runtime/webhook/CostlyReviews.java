@@ -35,7 +35,7 @@ final class CostlyReviews {
 
   /** Returns when a new review may begin, or throws {@link RefusedReviewException}. */
   void awaitTurn(Flow flow, Duration patience) {
-    if (!mustWait(flow)) {
+    if (paused == 0 || !mustWait(flow)) {
       return;
     }
     if (!line.tryJoin()) {
