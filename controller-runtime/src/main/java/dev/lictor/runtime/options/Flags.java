@@ -60,10 +60,8 @@ public final class Flags {
 
   /** A duration such as {@code 1m30s}. */
   public Duration duration(String name, Duration fallback) {
-    String unset = fallback.toMillis() + "ms";
-    String given = text(name, unset);
-    // A long fallback has more digits than a user may give.
-    if (given.equals(unset)) {
+    String given = text(name, "");
+    if (!values.containsKey(name)) {
       return fallback;
     }
     if (!given.matches("0|(" + DURATION_PART + ")+")) {

@@ -11,10 +11,7 @@ import dev.lictor.runtime.watch.WatchSpec;
 import dev.lictor.store.model.Refusal;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpServerRequest;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.Base64;
@@ -25,7 +22,6 @@ import java.util.TreeMap;
 import javax.naming.InvalidNameException;
 import javax.naming.ldap.LdapName;
 import javax.net.ssl.SSLPeerUnverifiedException;
-import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -73,7 +69,7 @@ public final class FrontProxy implements X509TrustManager {
     }
     settings =
         new Settings(
-            trustIn(authorities),
+            Pem.trusting(authorities),
             listIn(data, "requestheader-allowed-names"),
             listIn(data, "requestheader-username-headers"),
             listIn(data, "requestheader-uid-headers"),
@@ -84,21 +80,6 @@ public final class FrontProxy implements X509TrustManager {
   private static List<String> listIn(Value data, String key) {
     String json = data.at(key).text();
     return json.isEmpty() ? List.of() : Json.parse(json).list().texts();
-  }
-
-  private static X509TrustManager trustIn(List<X509Certificate> authorities) {
-    try {
-      KeyStore store = KeyStore.getInstance("PKCS12");
-      store.load(null, null);
-      for (int i = 0; i < authorities.size(); i++) {
-        store.setCertificateEntry("authority-" + i, authorities.get(i));
-      }
-      TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
-      factory.init(store);
-      return (X509TrustManager) factory.getTrustManagers()[0];
-    } catch (GeneralSecurityException | IOException e) {
-      throw new IllegalStateException("cannot load the front proxy's authority", e);
-    }
   }
 
   /** Throws 401 unless the request comes from the API server and names a user. */
