@@ -3,8 +3,10 @@ package dev.lictor.cli.apply;
 import dev.lictor.cli.check.Checked;
 import dev.lictor.cli.console.Spool;
 import dev.lictor.engine.document.Yaml;
+import dev.lictor.engine.evaluation.Disclosure;
 import dev.lictor.engine.evaluation.RuleResult;
 import dev.lictor.engine.kinds.ResourceKey;
+import dev.lictor.engine.policy.Rule;
 import dev.lictor.engine.report.ReportEntry;
 import dev.lictor.engine.result.Outcome;
 import dev.lictor.engine.value.Json;
@@ -13,10 +15,17 @@ import dev.lictor.engine.value.MapValue;
 import dev.lictor.engine.value.Value;
 import java.io.PrintStream;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
 
 /** One ClusterReport with every result, as JSON or YAML. */
 final class PolicyReport implements Report {
+  private static final int MAX_WORDED_FOR_A_RULE = 16;
 
+  private record Said(Outcome outcome, Disclosure.Text text) {}
+
+  private final Map<Rule, Map<Said, MapValue>> worded = new IdentityHashMap<>();
   private final Spool results = new Spool();
   private final Tally tally;
   private final boolean json;
@@ -60,18 +69,37 @@ final class PolicyReport implements Report {
   }
 
   private MapValue entry(Checked checked, RuleResult result, ListValue resources) {
+    MapValue entry = wordsOf(result).with("resources", resources);
+    if (result.outcome() == Outcome.FAIL || result.outcome() == Outcome.ERROR) {
+      String places = String.join("\n", checked.describePlaces(result));
+      if (!places.isEmpty() && !result.sawSecret()) {
+        MapValue properties = entry.at("properties").map().with("lictor.dev/violations", places);
+        return entry.with("properties", Json.sorted(properties));
+      }
+    }
+    return entry;
+  }
+
+  /** A rule says the same of most resources, and building its entry costs more than judging. */
+  private MapValue wordsOf(RuleResult result) {
+    if (!result.verdict().effects().isEmpty() || !result.verdict().exceptions().isEmpty()) {
+      return word(result);
+    }
+    Map<Said, MapValue> known = worded.computeIfAbsent(result.rule(), _ -> new HashMap<>());
+    if (known.size() == MAX_WORDED_FOR_A_RULE) {
+      known.clear();
+    }
+    return known.computeIfAbsent(
+        new Said(tally.outcomeOf(result), result.published()), _ -> word(result));
+  }
+
+  private MapValue word(RuleResult result) {
     boolean background = result.policy().settings().background();
     ReportEntry entry =
         ReportEntry.of(result, background ? ReportEntry.SCAN : ReportEntry.ADMISSION)
             .withOutcome(tally.outcomeOf(result))
             .at(time);
-    if (result.outcome() == Outcome.FAIL || result.outcome() == Outcome.ERROR) {
-      String places = String.join("\n", checked.describePlaces(result));
-      if (!places.isEmpty() && !result.sawSecret()) {
-        entry = entry.withProperty("lictor.dev/violations", places);
-      }
-    }
-    return Json.sorted(entry.fields().with("resources", resources)).map();
+    return Json.sorted(entry.fields().with("resources", ListValue.empty())).map();
   }
 
   private static void putUnlessEmpty(MapValue.Builder fields, String key, String text) {
