@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
@@ -36,7 +35,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
 /** Kyverno's text for a denied request. Scripts match on it, down to where its lines fold. */
 final class Denial {
   private static final Resolver RESOLVER = new Resolver();
-  private static final Pattern LINE_BREAK = Pattern.compile("[\\n\\u0085\\u2028\\u2029]");
+  private static final String LINE_BREAKS = "\n\u0085\u2028\u2029";
 
   private Denial() {}
 
@@ -102,7 +101,8 @@ final class Denial {
 
   private static ScalarEvent scalar(String text) {
     boolean readsAsText = RESOLVER.resolve(NodeId.scalar, text, true).equals(Tag.STR);
-    ScalarStyle style = LINE_BREAK.matcher(text).find() ? ScalarStyle.LITERAL : ScalarStyle.PLAIN;
+    boolean hasLines = LINE_BREAKS.chars().anyMatch(each -> text.indexOf(each) >= 0);
+    ScalarStyle style = hasLines ? ScalarStyle.LITERAL : ScalarStyle.PLAIN;
     return new ScalarEvent(
         null, null, new ImplicitTuple(readsAsText, true), text, null, null, style);
   }

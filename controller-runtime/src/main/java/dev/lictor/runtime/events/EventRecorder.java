@@ -67,14 +67,13 @@ public final class EventRecorder implements AutoCloseable {
   }
 
   public void record(Event event) {
-    if (source.omittedReasons().contains(event.reason())
-        || recent.asMap().putIfAbsent(event, true) != null) {
+    if (source.omittedReasons().contains(event.reason()) || recent.getIfPresent(event) != null) {
       return;
     }
+    // The budget comes first, so that a flood of denials only reads the cache.
     if (!budget.spend(event)) {
-      recent.invalidate(event);
       limited.increment();
-    } else if (!queue.offer(event)) {
+    } else if (recent.asMap().putIfAbsent(event, true) == null && !queue.offer(event)) {
       recent.invalidate(event);
       overflowed.increment();
     }
