@@ -8,10 +8,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.lictor.e2e.Cluster;
 import dev.lictor.e2e.ClusterExtension;
 import dev.lictor.e2e.Scene;
+import dev.lictor.sandbox.host.Postgres;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -28,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The store while replicas, its database and the store itself come and go. */
 @ExtendWith(ClusterExtension.class)
@@ -169,6 +174,47 @@ final class StoreDrillsIT {
       assertThat(store.contents(Store.pathOf(scene.namespace()))).isEqualTo(held);
     } finally {
       store.switchOff();
+    }
+  }
+
+  @Test
+  @Order(6)
+  void anExistingDatabaseHoldsTheReportsInPlaceOfTheCharts(Scene scene, @TempDir Path folder)
+      throws Exception {
+    int port;
+    try (var free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
+    var database = new Postgres(folder.resolve("own"), "team", "it's a 'secret'");
+    Path log = folder.resolve("postgres.log");
+    Process server =
+        new ProcessBuilder(database.command(InetAddress.getLoopbackAddress(), port, log))
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    try {
+      store.kubectl(
+          "create",
+          "secret",
+          "generic",
+          "own-database",
+          "--from-literal=username=" + database.user(),
+          "--from-literal=password=" + database.password());
+      store.create(scene.namespace(), report("kept", ""));
+      var held = store.contents(Store.pathOf(scene.namespace()));
+      store.switchOn(
+          "database: {secret: own-database, url: 'jdbc:postgresql://127.0.0.1:%d/postgres'}"
+              .formatted(port));
+      assertThat(store.kubectl("get", "statefulsets", "-o=name")).isEmpty();
+      assertThat(store.countInEtcd()).isZero();
+      assertThat(store.contents(Store.pathOf(scene.namespace()))).isEqualTo(held);
+      store.switchOff();
+      assertThat(store.contents(Store.pathOf(scene.namespace()))).isEqualTo(held);
+    } finally {
+      Postgres.askToStop(server);
+      server.waitFor();
+      Postgres.discard(database.folder());
+      store.kubectl("delete", "secret/own-database", "--ignore-not-found");
     }
   }
 
