@@ -914,10 +914,10 @@ reportsController:
   # The JVM's heap takes up to half of the memory limit.
   resources:
     limits:
-      memory: 384Mi
+      memory: 512Mi
     requests:
       cpu: 100m
-      memory: 192Mi
+      memory: 256Mi
   securityContext:
     runAsUser: 65534
     runAsGroup: 65534
