@@ -15,8 +15,7 @@ final class Baseline {
           + "mutatingadmissionpolicybindings,mutatingadmissionpolicies,"
           + "clusterrolebindings,clusterroles,certificatesigningrequests,priorityclasses,nodes,"
           + "cronjobs,jobs,deployments,statefulsets,daemonsets,pods,services,ingresses,"
-          + "configmaps,secrets,serviceaccounts,rolebindings,roles,events,"
-          + "customresourcedefinitions,namespaces";
+          + "configmaps,secrets,serviceaccounts,rolebindings,roles,events,namespaces";
 
   private final Cluster cluster;
   private final String kinds;
@@ -28,10 +27,7 @@ final class Baseline {
     this.cluster = cluster;
     // Policies come first, as one may forbid deleting the rest.
     var policyKinds =
-        cluster
-            .kubectl("get", "customresourcedefinitions", "-o=name")
-            .run()
-            .lines()
+        definitions()
             .filter(name -> name.endsWith(".kyverno.io"))
             .map(name -> name.substring(name.indexOf('/') + 1));
     kinds = Stream.concat(policyKinds, Stream.of(BUILT_IN_KINDS)).collect(Collectors.joining(","));
@@ -62,12 +58,18 @@ final class Baseline {
   }
 
   private List<String> objects() {
-    return cluster
-        .kubectl("get", kinds, "-o=name")
-        .run()
-        .lines()
+    return Stream.concat(cluster.kubectl("get", kinds, "-o=name").run().lines(), definitions())
         .filter(name -> !name.startsWith("namespace/" + Chainsaw.SCRATCH_NAMESPACE))
         .toList();
+  }
+
+  // As a table, since for their names alone kubectl would fetch megabytes of schemas.
+  private Stream<String> definitions() {
+    return cluster
+        .kubectl("get", "customresourcedefinitions", "--no-headers")
+        .run()
+        .lines()
+        .map(row -> "customresourcedefinition/" + row.substring(0, row.indexOf(' ')));
   }
 
   private String configuration() {
