@@ -100,6 +100,8 @@ public final class CelStatuses implements AutoCloseable {
             ? ReadyCondition.removeFrom(conditions, ReadyCondition.WEBHOOK_CONFIGURED)
             : inForce.setIn(conditions, ReadyCondition.WEBHOOK_CONFIGURED, generation, now);
     conditions = scannable.setIn(conditions, ReadyCondition.RBAC_GRANTED, generation, now);
+    // Without scans, a policy does its work though its results cannot be reported.
+    boolean needsRights = policy != null && policy.settings().background();
     // The reports controller has a field of its own here.
     MapValue.Builder merged = stored.toBuilder();
     if (policy != null) {
@@ -112,7 +114,7 @@ public final class CelStatuses implements AutoCloseable {
         .with(
             "conditionStatus",
             conditions
-                .with("ready", Value.of(inForce.ready() && scannable.ready()))
+                .with("ready", Value.of(inForce.ready() && (scannable.ready() || !needsRights)))
                 .with("message", report.handover().obstacle()));
   }
 

@@ -36,7 +36,7 @@ final class ScanRights {
   }
 
   ReadyCondition conditionOf(CompiledPolicy policy) {
-    if (reviews == null || !policy.settings().background()) {
+    if (reviews == null) {
       return GRANTED;
     }
     List<String> missing =

@@ -96,6 +96,18 @@ final class CelPoliciesIT {
   }
 
   @Test
+  void aPolicyWithoutScansIsReadyButSaysThatItCannotBeReported(Scene scene) {
+    String work = "evaluation: {background: {enabled: false}}, " + NEVER.formatted("false");
+    scene.install(policy(scene, "ValidatingPolicy", work).replace("configmaps", "secrets"));
+    awaitStatus(scene, "ValidatingPolicy", "conditionStatus.ready", "true");
+    awaitStatus(
+        scene,
+        "ValidatingPolicy",
+        "conditionStatus.conditions[?(@.type==\"RBACPermissionsGranted\")].status",
+        "False");
+  }
+
+  @Test
   void theApiServerRunsAPolicyForAsLongAsItCan(Scene scene) {
     String generated = "validatingadmissionpolicybinding/vpol-" + scene.namespace() + "-binding";
     install(scene, "ValidatingPolicy", HANDED_OVER + NEVER.formatted("false"));
