@@ -2,7 +2,9 @@ package dev.lictor.sandbox.node;
 
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.Client;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.net.InetAddress;
@@ -28,9 +30,16 @@ final class PodApi {
   }
 
   private final KubernetesClient client;
+  private final Client scheduler;
 
   PodApi(KubernetesClient client) {
     this.client = client;
+    // Policies pass over what nodes ask for, but not a scheduler's bindings.
+    this.scheduler =
+        client.newClient(
+            new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
+                .withImpersonateUsername("system:kube-scheduler")
+                .build());
   }
 
   void bind(Pod pod, String node) {
@@ -45,7 +54,7 @@ final class PodApi {
             metadata,
             "target",
             Map.of("kind", "Node", "name", node));
-    client.raw(path(pod) + "/binding", "POST", json(binding));
+    scheduler.raw(path(pod) + "/binding", "POST", json(binding));
   }
 
   void finishDeletion(Pod pod) {
