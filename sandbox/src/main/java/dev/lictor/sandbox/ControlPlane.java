@@ -51,6 +51,7 @@ public final class ControlPlane implements AutoCloseable {
   private final Authority authority;
   private final int port = freePort();
   private final String adminToken = UUID.randomUUID().toString();
+  private final String kubeadmToken = UUID.randomUUID().toString();
   private final String nodeToken = UUID.randomUUID().toString();
   private final String managerToken = UUID.randomUUID().toString();
 
@@ -76,6 +77,7 @@ public final class ControlPlane implements AutoCloseable {
       plane.await(client, "/readyz");
       plane.startControllerManager(signingKey);
       plane.await(client, "/api/v1/namespaces/default/serviceaccounts/default");
+      plane.writeKubeconfig(plane.folder.kubeadmKubeconfig(), plane.kubeadmToken);
       plane.writeKubeconfig(plane.kubeconfig(), plane.adminToken);
       return plane;
     } catch (IOException | InterruptedException | RuntimeException e) {
@@ -175,10 +177,11 @@ public final class ControlPlane implements AutoCloseable {
     var users =
         """
         %s,kubernetes-admin,admin,system:masters
+        %s,kubernetes-admin,admin,kubeadm:cluster-admins
         %s,system:node:%s,node,"system:nodes,system:masters"
         %s,system:kube-controller-manager,manager
         """
-            .formatted(adminToken, nodeToken, NODE_NAME, managerToken);
+            .formatted(adminToken, kubeadmToken, nodeToken, NODE_NAME, managerToken);
     apiServerFlags =
         List.of(
             "--etcd-servers=" + etcd,

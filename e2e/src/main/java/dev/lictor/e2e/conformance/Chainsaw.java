@@ -54,7 +54,7 @@ final class Chainsaw implements AutoCloseable {
         PosixFilePermissions.fromString("rwx------"));
   }
 
-  Command.Result run(CorpusCase test, Cluster cluster) throws IOException {
+  Command.Result run(CorpusCase test, Cluster cluster, Path kubeconfig) throws IOException {
     var folder = copy.resolve(test.path());
     int patience = Math.max(timeout, test.leastTimeout());
     var command =
@@ -64,7 +64,7 @@ final class Chainsaw implements AutoCloseable {
             .with("--assert-timeout=" + patience + "s", "--error-timeout=" + patience + "s")
             .with("--apply-timeout=" + timeout + "s", "--exec-timeout=60s")
             .with("--delete-timeout=60s", "--cleanup-timeout=60s")
-            .withVariable("KUBECONFIG", cluster.kubeconfig().toString())
+            .withVariable("KUBECONFIG", kubeconfig.toString())
             .withVariable("KUBECACHEDIR", copy.resolve("cache").toString())
             .withVariable("LICTOR", Checkout.root().resolve("bin/lictor").toString())
             .withVariable("PATH", copy.resolve("bin") + ":" + System.getenv("PATH"))

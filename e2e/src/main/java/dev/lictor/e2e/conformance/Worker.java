@@ -6,6 +6,7 @@ import dev.lictor.e2e.Command;
 import dev.lictor.e2e.SandboxCluster;
 import dev.lictor.sandbox.Sandbox;
 import dev.lictor.sandbox.host.FileTrees;
+import dev.lictor.sandbox.host.SandboxFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,7 +37,7 @@ final class Worker implements AutoCloseable {
 
   Command.Result run(CorpusCase test, Cluster cluster) throws IOException {
     try {
-      return chainsaw.run(test, cluster);
+      return chainsaw.run(test, cluster, new SandboxFolder(folder).kubeadmKubeconfig());
     } catch (Command.FailedException e) {
       return new Command.Result(1, "", String.valueOf(e.getMessage()));
     }
@@ -52,6 +53,10 @@ final class Worker implements AutoCloseable {
     if (!setup.crds().isEmpty()) {
       cluster.kubectl("apply", "--server-side", "--filename=" + corpus.resolve(setup.crds())).run();
     }
+    cluster
+        .kubectl("create", "clusterrolebinding", "kubeadm:cluster-admins")
+        .with("--clusterrole=cluster-admin", "--group=kubeadm:cluster-admins")
+        .run();
     cluster.install(values);
     return new Installation(setup, cluster, new Baseline(cluster));
   }

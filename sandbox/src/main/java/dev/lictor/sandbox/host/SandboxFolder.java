@@ -12,6 +12,11 @@ public record SandboxFolder(Path root) {
     return root.resolve("kubeconfig");
   }
 
+  /** The administrator as kubeadm makes one, who has no rights until the group is bound. */
+  public Path kubeadmKubeconfig() {
+    return state().resolve("kubeadm.conf");
+  }
+
   public Path bin() {
     return root.resolve("bin");
   }
