@@ -37,6 +37,19 @@ final class CelPoliciesIT {
   }
 
   @Test
+  void aPolicyThatMutatesExistingObjectsSparesTheBackgroundControllersRequests(Scene scene) {
+    install(
+        scene,
+        "MutatingPolicy",
+        "evaluation: {mutateExisting: {enabled: true}}, mutations: [{patchType: ApplyConfiguration, applyConfiguration: {expression: \"Object{data: {'a': 'x'}}\"}}]");
+    String data = "--from-literal=a=v";
+    String output = "-o=jsonpath={.data.a}";
+    assertThat(tryCreating(scene, data, output).out()).isEqualTo("x");
+    String controller = "--as=system:serviceaccount:kyverno:kyverno-background-controller";
+    assertThat(tryCreating(scene, data, output, controller).out()).isEqualTo("v");
+  }
+
+  @Test
   void anExpressionThatDoesNotCompileIsRefusedWithItsPlace(Scene scene) {
     assertThat(
             scene

@@ -63,7 +63,10 @@ final class PolicyRule implements Rule {
   }
 
   private boolean isPassedOver(RuleContext context) {
-    if (!phase.isDeferred()) {
+    // Otherwise admission would repeat, or undo, what the background controller has just done.
+    boolean alsoMutatesExisting =
+        phase == Phase.MUTATE && CelAssembly.isEnabled(spec, "mutateExisting", false);
+    if (!phase.isDeferred() && !alsoMutatesExisting) {
       return false;
     }
     String controller = context.settings().backgroundUsername();
