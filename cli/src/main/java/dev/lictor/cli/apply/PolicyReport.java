@@ -25,7 +25,7 @@ final class PolicyReport implements Report {
 
   private record Said(Outcome outcome, Disclosure.Text text) {}
 
-  private final Map<Rule, Map<Said, MapValue>> worded = new IdentityHashMap<>();
+  private final IdentityHashMap<Rule, Map<Said, MapValue>> worded = new IdentityHashMap<>();
   private final Spool results = new Spool();
   private final Tally tally;
   private final boolean json;
