@@ -86,7 +86,10 @@ final class SwitchingIT {
       before.forEach((name, object) -> assertKept(name, object, after.get(name)));
       kubectl("patch", "configmap/settings", "--patch={\"data\": {\"tier\": \"edited\"}}");
       awaitField("configmap/settings", "{.metadata.uid} {.data.tier}", generated + " basic");
-      awaitField(report, "{.results[*].policy} {.summary.fail}", "needs-owner 1");
+      awaitField(
+          report,
+          "{.results[*].policy} {.results[*].result}",
+          "needs-owner no-forbidden-name fail pass");
       await()
           .atMost(Duration.ofMinutes(2))
           .untilAsserted(
