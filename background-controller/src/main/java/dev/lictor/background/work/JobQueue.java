@@ -32,7 +32,8 @@ final class JobQueue implements AutoCloseable {
 
   void start(int count, BiConsumer<Job, Set<Cause>> work) {
     for (int i = 0; i < count; i++) {
-      workers.add(Thread.ofVirtual().name("jobs").start(() -> serve(work)));
+      // Not virtual, or a slow policy would hold up the watches and the Lease.
+      workers.add(Thread.ofPlatform().daemon().name("jobs").start(() -> serve(work)));
     }
   }
 

@@ -220,18 +220,13 @@ final class Sweeps implements AutoCloseable {
                           .filter(entry -> isNew.test(keyOf(entry.rule(), object)))
                           .toList();
                   if (!entries.isEmpty() && isCurrent(policy)) {
-                    free.acquireUninterruptibly();
-                    Thread.startVirtualThread(
-                        () -> {
-                          try {
+                    start(
+                        () ->
                             runner.run(
                                 new Job(policy.id(), ResourceKey.of(object)),
                                 entries,
-                                evaluator.requestFor(each.getKey().operation, object));
-                          } finally {
-                            free.release();
-                          }
-                        });
+                                evaluator.requestFor(each.getKey().operation, object)),
+                        free);
                   }
                 });
       } catch (PortException e) {
@@ -242,6 +237,22 @@ final class Sweeps implements AutoCloseable {
     if (failure != null) {
       throw failure;
     }
+  }
+
+  // Not on a virtual thread, or a slow policy would hold up the watches and the Lease.
+  private static void start(Runnable job, Semaphore free) {
+    free.acquireUninterruptibly();
+    Thread.ofPlatform()
+        .daemon()
+        .name("sweep")
+        .start(
+            () -> {
+              try {
+                job.run();
+              } finally {
+                free.release();
+              }
+            });
   }
 
   // A mutation may itself have changed the object, and must not be made twice for that.

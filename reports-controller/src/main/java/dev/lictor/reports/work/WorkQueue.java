@@ -79,7 +79,8 @@ public final class WorkQueue implements AutoCloseable {
 
   public void start(int count, Worker worker) {
     for (int i = 0; i < count; i++) {
-      threads.add(Thread.ofVirtual().name("reports-" + i).start(() -> run(worker)));
+      // Not virtual, or a slow policy would hold up the watches and the Lease.
+      threads.add(Thread.ofPlatform().daemon().name("reports-" + i).start(() -> run(worker)));
     }
   }
 
