@@ -93,6 +93,7 @@ public final class ResourceReviews {
             .within(review.deadline())
             .only(policy -> routing.runs(route, policy));
     Evaluation evaluation = judge.evaluate(runtime.catalog().current().policies(), request, run);
+    review.throwIfRefused();
     Answer answer = answerTo(request, evaluation);
     if (answer.isAllowed() && route.kind() == WebhookKind.VALIDATING) {
       answer = updateRequests.record(request, run, options.forceIgnore(), answer);

@@ -3,66 +3,109 @@ package dev.lictor.runtime.webhook;
 import dev.lictor.runtime.webhook.RefusedReviewException.Cause;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 
 /**
- * Keeps down the number of reviews that compute for long at one time. They share the processors
- * evenly, so if too many began, all would miss their deadlines together. A new review is expected
- * to be costly when one of its flow is, and only then does it wait. Safe to share between threads.
+ * The threads of reviews that compute for long. They share the processors evenly, so if too many
+ * began, all would miss their deadlines together. A further one waits behind those of its own flow,
+ * and behind others only when they are a crowd. Safe to share between threads.
  */
 final class CostlyReviews {
-  // With this many times the processors, there are too many costly flows to tell them apart.
-  private static final int CROWD = 4;
+  private static final int PER_PROCESSOR = 2;
+  // With this many for each processor, there are too many costly flows to tell them apart.
+  private static final int CROWD = 5;
   private static final Duration LOOK_AGAIN = Duration.ofMillis(10);
 
   private final int processors;
   private final WaitingLine line;
+  private final IntConsumer spareCarriers;
   private final Semaphore front = new Semaphore(1, true);
   private final AtomicInteger held = new AtomicInteger();
-  private final Map<Flow, Integer> pausedByFlow = new HashMap<>();
-  private volatile int paused;
+  private final Map<Thread, Flow> members = new HashMap<>();
 
   /** Reviews that the same policies are likely to judge. */
   record Flow(String path, String namespace, String kind) {}
 
-  CostlyReviews(int processors, WaitingLine line) {
+  /** {@code spareCarriers} is told how many threads are costly, whenever that changes. */
+  CostlyReviews(int processors, WaitingLine line, IntConsumer spareCarriers) {
     this.processors = processors;
     this.line = line;
+    this.spareCarriers = spareCarriers;
   }
 
-  /** Returns when a new review may begin, or throws {@link RefusedReviewException}. */
-  void awaitTurn(Flow flow, Duration patience) {
-    if (paused == 0 || !mustWait(flow)) {
+  /** Throws {@link RefusedReviewException} if no room comes in time. */
+  void awaitRoomAndJoin(Flow flow, Duration patience) {
+    if (joinUnlessBusy(flow)) {
       return;
     }
     if (!line.tryJoin()) {
       throw new RefusedReviewException(Cause.OVERLOADED, "too many costly reviews are waiting");
     }
     held.incrementAndGet();
-    boolean begins = awaitRoom(System.nanoTime() + patience.toNanos());
+    boolean joined = joinBy(System.nanoTime() + patience.toNanos(), flow);
     held.decrementAndGet();
-    line.leave(begins);
-    if (!begins) {
+    line.leave(joined);
+    if (!joined) {
       throw new RefusedReviewException(Cause.OVERLOADED, "costly reviews hold the processors");
     }
   }
 
-  private synchronized boolean mustWait(Flow flow) {
-    return pausedByFlow.containsKey(flow)
-        ? paused + held.get() >= processors
-        : paused >= CROWD * processors;
+  /** Counts the current thread as costly, until it is made to leave. */
+  synchronized void join(Flow flow) {
+    members.put(Thread.currentThread(), flow);
+    spareCarriers.accept(members.size());
   }
 
-  private boolean awaitRoom(long end) {
+  synchronized void leave(Thread thread) {
+    if (members.remove(thread) != null) {
+      spareCarriers.accept(members.size());
+    }
+  }
+
+  private synchronized boolean joinUnlessBusy(Flow flow) {
+    List<Flow> computing = computing();
+    boolean busy =
+        computing.contains(flow)
+            ? computing.size() + held.get() >= PER_PROCESSOR * processors
+            : computing.size() >= CROWD * processors;
+    if (!busy) {
+      join(flow);
+    }
+    return !busy;
+  }
+
+  private synchronized boolean joinIfThereIsRoom(Flow flow) {
+    boolean room = computing().size() < PER_PROCESSOR * processors;
+    if (room) {
+      join(flow);
+    }
+    return room;
+  }
+
+  // One that waits for a service or a registry holds no processor.
+  private List<Flow> computing() {
+    return members.entrySet().stream()
+        .filter(member -> isComputing(member.getKey().getState()))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  private static boolean isComputing(Thread.State state) {
+    return state == Thread.State.RUNNABLE || state == Thread.State.BLOCKED;
+  }
+
+  private boolean joinBy(long end, Flow flow) {
     try {
       if (!front.tryAcquire(end - System.nanoTime(), TimeUnit.NANOSECONDS)) {
         return false;
       }
       try {
-        while (paused >= processors) {
+        while (!joinIfThereIsRoom(flow)) {
           if (System.nanoTime() - end > 0) {
             return false;
           }
@@ -76,20 +119,5 @@ final class CostlyReviews {
       Thread.currentThread().interrupt();
       return false;
     }
-  }
-
-  /** Counts a review as costly while it lets the others run. */
-  void whilePaused(Flow flow, Runnable pause) {
-    count(flow, 1);
-    try {
-      pause.run();
-    } finally {
-      count(flow, -1);
-    }
-  }
-
-  private synchronized void count(Flow flow, int change) {
-    pausedByFlow.merge(flow, change, (before, _) -> before + change == 0 ? null : before + change);
-    paused += change;
   }
 }

@@ -134,13 +134,7 @@ final class Exchange {
       if (!inTime) {
         throw new RefusedReviewException(Cause.OVERLOADED, "the review waited too long to begin");
       }
-      MapValue asked = Review.requestOf(body);
-      var flow =
-          new CostlyReviews.Flow(
-              path, asked.at("namespace").text(), asked.at("kind").at("kind").text());
-      shared.costly().awaitTurn(flow, remaining().dividedBy(3));
-      Review review = new Review(asked, new TakingTurns(this::remaining, shared.costly(), flow));
-      Buffer answer = Buffer.buffer(Json.writeBytes(handler.answer(review).toReview(review)));
+      Buffer answer = answer(handler, path, Review.requestOf(body));
       context.runOnContext(_ -> send(200, ApiServer.JSON, answer));
     } catch (RefusedReviewException e) {
       context.runOnContext(_ -> refuse(e.why(), String.valueOf(e.getMessage())));
@@ -150,6 +144,19 @@ final class Exchange {
           _ -> refuse(Cause.INTERNAL_ERROR, "internal error; see the controller's log"));
     } finally {
       context.runOnContext(_ -> shared.capacity().leave(body.length));
+    }
+  }
+
+  private Buffer answer(ReviewHandler handler, String path, MapValue asked) {
+    var flow =
+        new CostlyReviews.Flow(
+            path, asked.at("namespace").text(), asked.at("kind").at("kind").text());
+    try (var deadline =
+        new ReviewDeadline(this::remaining, shared.costly(), flow, System::nanoTime)) {
+      Review review = new Review(asked, deadline);
+      Answer answer = handler.answer(review);
+      review.throwIfRefused();
+      return Buffer.buffer(Json.writeBytes(answer.toReview(review)));
     }
   }
 

@@ -35,6 +35,16 @@ public record Review(MapValue request, Deadline deadline) {
                   .build())
           .build();
 
+  /**
+   * Throws {@link RefusedReviewException} if the deadline was cut short to shed load. What was
+   * found until then must not be recorded.
+   */
+  public void throwIfRefused() {
+    if (deadline instanceof ReviewDeadline watched) {
+      watched.throwIfRefused();
+    }
+  }
+
   /** Throws {@link RefusedReviewException} for a body that is no review. */
   static MapValue requestOf(byte[] body) {
     Value review = read(body);

@@ -60,7 +60,9 @@ public final class WebhookServer implements AutoCloseable {
             capacity,
             new WaitingLine(System::nanoTime),
             new CostlyReviews(
-                Runtime.getRuntime().availableProcessors(), new WaitingLine(System::nanoTime)),
+                Runtime.getRuntime().availableProcessors(),
+                new WaitingLine(System::nanoTime),
+                Carriers::keepSpare),
             cause -> Objects.requireNonNull(refusals.get(cause)).increment(),
             () -> draining,
             new RequestMeters(metrics));

@@ -6,65 +6,164 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lictor.runtime.webhook.CostlyReviews.Flow;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 final class CostlyReviewsTest {
   private static final Flow SHOP = new Flow("/validate", "shop", "Pod");
   private static final Flow BANK = new Flow("/validate", "bank", "Pod");
+  private static final Duration LEFT = Duration.ofMillis(3);
 
-  private final CostlyReviews costly = new CostlyReviews(2, new WaitingLine(() -> 0));
+  private final CostlyReviews costly =
+      new CostlyReviews(1, new WaitingLine(() -> 0), Carriers::keepSpare);
+  private final List<Thread> others = new ArrayList<>();
+  private volatile boolean over;
+  private long now;
+  private final ReviewDeadline deadline = new ReviewDeadline(() -> LEFT, costly, SHOP, () -> now);
 
-  @Test
-  void aCostlyFlowIsRefusedOnceItFillsTheProcessors() {
-    with(1, () -> assertBegins(SHOP));
-    with(2, () -> assertRefused(SHOP));
-    assertBegins(SHOP);
+  @AfterEach
+  void endAll() throws InterruptedException {
+    over = true;
+    for (Thread other : others) {
+      LockSupport.unpark(other);
+      other.join();
+      costly.leave(other);
+    }
+    costly.leave(Thread.currentThread());
   }
 
   @Test
-  void otherFlowsGoOnUntilThereIsACrowd() {
-    with(7, () -> assertBegins(BANK));
-    with(8, () -> assertRefused(BANK));
+  void aCostlyFlowIsRefusedOnceItFillsTheProcessors() throws Exception {
+    compute(1);
+    assertJoins(SHOP);
+    compute(1);
+    assertRefused(SHOP);
+    costly.leave(others.getFirst());
+    assertJoins(SHOP);
   }
 
   @Test
-  void aWaitingReviewBeginsWhenThereIsRoom() throws Exception {
-    var begun = new CompletableFuture<Boolean>();
-    Thread waiter =
-        Thread.ofVirtual()
-            .unstarted(
-                () -> {
-                  costly.awaitTurn(SHOP, Duration.ofMinutes(1));
-                  begun.complete(true);
-                });
-    with(
-        2,
-        () -> {
-          waiter.start();
-          while (waiter.isAlive() && waiter.getState() != Thread.State.TIMED_WAITING) {
-            Thread.onSpinWait();
-          }
-          assertThat(begun).isNotDone();
-        });
-    assertThat(begun.get(1, TimeUnit.MINUTES)).isTrue();
+  void otherFlowsGoOnUntilThereIsACrowd() throws Exception {
+    compute(4);
+    assertJoins(BANK);
+    compute(1);
+    assertRefused(BANK);
   }
 
-  private void with(int paused, Runnable check) {
-    if (paused == 0) {
-      check.run();
-    } else {
-      costly.whilePaused(SHOP, () -> with(paused - 1, check));
+  @Test
+  void reviewsThatWaitForACallTakeNoRoom() throws Exception {
+    for (int i = 0; i < 6; i++) {
+      awaitState(start(LockSupport::park), Thread.State.WAITING);
+    }
+    assertJoins(SHOP);
+  }
+
+  @Test
+  void aWaitingReviewJoinsWhenThereIsRoom() throws Exception {
+    compute(2);
+    var joined = new CompletableFuture<Boolean>();
+    others.add(
+        Thread.startVirtualThread(
+            () -> {
+              costly.awaitRoomAndJoin(SHOP, Duration.ofMinutes(1));
+              joined.complete(true);
+            }));
+    awaitState(others.getLast(), Thread.State.TIMED_WAITING);
+    assertThat(joined).isNotDone();
+
+    costly.leave(others.getFirst());
+
+    assertThat(joined.get(1, TimeUnit.MINUTES)).isTrue();
+  }
+
+  @Test
+  void endlessReviewsOnEveryProcessorLeaveOtherThreadsRunning() throws Exception {
+    compute(Runtime.getRuntime().availableProcessors());
+
+    assertThat(Thread.startVirtualThread(() -> {}).join(Duration.ofMinutes(1))).isTrue();
+  }
+
+  @Test
+  void aCheapReviewPassesCostlyOnesOfItsFlow() throws Exception {
+    compute(2);
+
+    assertThat(afterSteps(90, 100)).isEqualTo(LEFT);
+    assertThatCode(deadline::throwIfRefused).doesNotThrowAnyException();
+  }
+
+  @Test
+  void waitingForCallsDoesNotMakeAReviewCostly() throws Exception {
+    compute(2);
+
+    assertThat(afterSteps(5, 500_000)).isEqualTo(LEFT);
+  }
+
+  @Test
+  void aCostlyReviewWithoutRoomIsOutOfTimeAndRefused() throws Exception {
+    compute(2);
+
+    assertThat(afterSteps(110, 100)).isZero();
+    assertThatThrownBy(deadline::throwIfRefused).isInstanceOf(RefusedReviewException.class);
+  }
+
+  @Test
+  void aCostlyReviewKeepsItsRoomUntilItEnds() throws Exception {
+    compute(1);
+    assertThat(afterSteps(2000, 100)).isEqualTo(LEFT);
+    assertRefused(SHOP);
+
+    deadline.close();
+
+    assertJoins(SHOP);
+  }
+
+  private void compute(int count) throws Exception {
+    for (int i = 0; i < count; i++) {
+      start(Thread::onSpinWait);
     }
   }
 
-  private void assertBegins(Flow flow) {
-    assertThatCode(() -> costly.awaitTurn(flow, Duration.ZERO)).doesNotThrowAnyException();
+  private Thread start(Runnable step) throws Exception {
+    var joined = new CompletableFuture<Thread>();
+    others.add(
+        Thread.startVirtualThread(
+            () -> {
+              costly.join(SHOP);
+              joined.complete(Thread.currentThread());
+              while (!over) {
+                step.run();
+              }
+            }));
+    return joined.get(1, TimeUnit.MINUTES);
+  }
+
+  private static void awaitState(Thread thread, Thread.State state) {
+    while (thread.isAlive() && thread.getState() != state) {
+      Thread.onSpinWait();
+    }
+  }
+
+  private Duration afterSteps(int steps, int microsEach) {
+    Duration left = Duration.ZERO;
+    for (int i = 0; i < steps; i++) {
+      now += 1000L * microsEach;
+      left = deadline.remaining();
+    }
+    return left;
+  }
+
+  private void assertJoins(Flow flow) {
+    assertThatCode(() -> costly.awaitRoomAndJoin(flow, Duration.ZERO)).doesNotThrowAnyException();
+    costly.leave(Thread.currentThread());
   }
 
   private void assertRefused(Flow flow) {
-    assertThatThrownBy(() -> costly.awaitTurn(flow, Duration.ZERO))
+    assertThatThrownBy(() -> costly.awaitRoomAndJoin(flow, Duration.ZERO))
         .isInstanceOf(RefusedReviewException.class);
   }
 }

@@ -15,12 +15,13 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -110,16 +111,16 @@ final class PolicyDrillsIT {
     Load.during(
             writer,
             () -> {
-              var checks = new ArrayList<Runnable>();
+              // Three at a time, as a replica on two cores sheds the fifth endless review.
               for (String phase : List.of("mutate", "validate")) {
-                checks.add(() -> isPassedOver("bad-" + phase + "-ignore"));
-                checks.add(() -> hidesNoViolation("bad-" + phase + "-ignore"));
-                checks.add(() -> deniesAlone("bad-" + phase + "-fail"));
+                Stream.<Runnable>of(
+                        () -> isPassedOver("bad-" + phase + "-ignore"),
+                        () -> hidesNoViolation("bad-" + phase + "-ignore"),
+                        () -> deniesAlone("bad-" + phase + "-fail"))
+                    .map(check -> CompletableFuture.runAsync(check, Thread::startVirtualThread))
+                    .toList()
+                    .forEach(CompletableFuture::join);
               }
-              checks.stream()
-                  .map(check -> CompletableFuture.runAsync(check, Thread::startVirtualThread))
-                  .toList()
-                  .forEach(CompletableFuture::join);
             })
         .assertNoWrongAnswer("a policy " + trouble)
         .assertNoError();
@@ -139,6 +140,29 @@ final class PolicyDrillsIT {
         .assertNoWrongAnswer("beside many calls that hang")
         .assertNoError();
     calling.assertNoWrongAnswer("many calls that hang").assertNoError();
+  }
+
+  @Test
+  void manyEndlessReviewsLeaveRoomForOthersOfTheirKindAndNamespace() throws Exception {
+    scene.installPolicy(Tally.POLICY + troubled("validate", "Fail", Trouble.COMPUTES));
+    var endless = new ConcurrentLinkedQueue<String>();
+    var labels = Map.of("trouble", "bad-validate-fail", "owner", "yes");
+    int perSecond = 2 * Runtime.getRuntime().availableProcessors();
+
+    Load.during(
+            writer,
+            () ->
+                Load.flood(
+                    perSecond,
+                    Duration.ofSeconds(9),
+                    () -> endless.add(writer.create(labels, ITEMS, true).message())))
+        .assertNoWrongAnswer("beside many endless reviews")
+        .assertNoError();
+
+    assertThat(endless)
+        .anyMatch(message -> message.contains("too many requests"))
+        .allMatch(message -> message.contains("too many requests") || message.contains("bad-"))
+        .noneMatch(message -> message.contains("guard"));
   }
 
   // Only Lictor's own answer carries the warning, so it came within the webhook's timeout.
