@@ -2,6 +2,7 @@ apiVersion: v1
 kind: Pod
 metadata:
   name: snoop
+  namespace: demo
 spec:
   containers:
     - name: shell
