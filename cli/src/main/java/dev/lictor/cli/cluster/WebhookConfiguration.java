@@ -11,6 +11,8 @@ public record WebhookConfiguration(String plural, MapValue object) {
   /** The admission controller reads this annotation, and removes it as it restores the rules. */
   private static final String LIFTED = "lictor.dev/unlocked";
 
+  private static final String SETTLED = "lictor.dev/settled";
+
   public String name() {
     return object.at("metadata").at("name").text();
   }
@@ -51,8 +53,15 @@ public record WebhookConfiguration(String plural, MapValue object) {
   public MapValue lifted(Instant now) {
     List<MapValue> idle =
         webhooks().stream().map(webhook -> webhook.map().without("rules")).toList();
+    MapValue annotations =
+        object.at("metadata").at("annotations").map().without(SETTLED).with(LIFTED, now.toString());
     return object
         .with("webhooks", ListValue.copyOf(idle))
-        .withPath(List.of("metadata", "annotations", LIFTED), Value.of(now.toString()));
+        .withPath(List.of("metadata", "annotations"), annotations);
+  }
+
+  /** With only an annotation changed, so that writing it makes the API server reload it. */
+  public MapValue settled() {
+    return object.withPath(List.of("metadata", "annotations", SETTLED), Value.of("true"));
   }
 }

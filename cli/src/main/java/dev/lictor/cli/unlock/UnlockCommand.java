@@ -6,10 +6,13 @@ import dev.lictor.cli.console.Console;
 import dev.lictor.cli.console.ExitStatus;
 import dev.lictor.cli.console.UnusableInputException;
 import dev.lictor.engine.value.MapValue;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,6 +25,7 @@ import picocli.CommandLine.Option;
         "Lift the webhooks, so that no policy is enforced until a healthy replica returns.")
 public final class UnlockCommand implements Callable<Integer> {
   private static final int ATTEMPTS = 5;
+  private static final Duration RELOAD = Duration.ofSeconds(1);
 
   private final Console console;
 
@@ -35,7 +39,7 @@ public final class UnlockCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() {
+  public Integer call() throws InterruptedException {
     try (Installation installation = new Installation(options, console)) {
       List<WebhookConfiguration> configurations = installation.webhookConfigurations();
       if (configurations.isEmpty()) {
@@ -44,13 +48,17 @@ public final class UnlockCommand implements Callable<Integer> {
                 .formatted(installation.namespace()));
       }
       boolean complete = true;
+      List<WebhookConfiguration> lifted = new ArrayList<>();
       for (WebhookConfiguration configuration : configurations) {
         try {
-          lift(installation, configuration);
+          lift(installation, configuration).ifPresent(lifted::add);
         } catch (Installation.CallException e) {
           console.error(configuration.name() + " is still in force: " + e.getMessage());
           complete = false;
         }
+      }
+      if (!dryRun && !lifted.isEmpty()) {
+        settle(installation, lifted);
       }
       if (complete && !dryRun) {
         console.warn(
@@ -62,17 +70,19 @@ public final class UnlockCommand implements Callable<Integer> {
     }
   }
 
-  private void lift(Installation installation, WebhookConfiguration listed) {
+  private Optional<WebhookConfiguration> lift(
+      Installation installation, WebhookConfiguration listed) {
     String path = Installation.pathOf(listed);
     WebhookConfiguration current = listed;
     for (int attempt = 1; current.hasRules() && !current.isProbe(); attempt++) {
       try {
-        installation.send(
-            "PUT",
-            path + (dryRun ? "?dryRun=All" : ""),
-            current.lifted(Instant.now().truncatedTo(ChronoUnit.SECONDS)));
+        MapValue written =
+            installation.send(
+                "PUT",
+                path + (dryRun ? "?dryRun=All" : ""),
+                current.lifted(Instant.now().truncatedTo(ChronoUnit.SECONDS)));
         console.out().println((dryRun ? "would lift " : "lifted ") + current.name());
-        return;
+        return Optional.of(new WebhookConfiguration(listed.plural(), written));
       } catch (Installation.CallException e) {
         if (!e.isConflict() || attempt == ATTEMPTS) {
           throw e;
@@ -81,6 +91,23 @@ public final class UnlockCommand implements Callable<Integer> {
             new WebhookConfiguration(
                 listed.plural(),
                 Objects.requireNonNullElse(installation.find(path), MapValue.empty()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** An API server can go on using a replaced configuration until it is written again. */
+  private void settle(Installation installation, List<WebhookConfiguration> lifted)
+      throws InterruptedException {
+    Thread.sleep(RELOAD);
+    for (WebhookConfiguration each : lifted) {
+      try {
+        installation.send("PUT", Installation.pathOf(each), each.settled());
+      } catch (Installation.CallException e) {
+        // After a conflict, someone else has made the second write.
+        if (!e.isConflict()) {
+          console.warn(each.name() + " was lifted, but not written again: " + e.getMessage());
+        }
       }
     }
   }

@@ -20,19 +20,24 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The cluster's webhook configurations. It writes one only when it is not as it should be. */
+/**
+ * The cluster's webhook configurations. It writes one only when it is not as it should be, and then
+ * {@linkplain SecondWrites once more}.
+ */
 public final class StoredWebhooks implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(StoredWebhooks.class);
 
   private static final String LIFTED = "lictor.dev/unlocked";
 
   private final Ownership ownership = new Ownership(InstantSource.system());
+  private final SecondWrites secondWrites;
   private final ApiServer api;
   private final Watch mutating;
   private final Watch validating;
 
   public StoredWebhooks(ApiServer api, WatchHub hub, Runnable changed) {
     this.api = api;
+    this.secondWrites = new SecondWrites(changed);
     WatchListener listener = WatchListener.onAnything(changed);
     // No label selector: one whose label was removed would be neither seen nor creatable.
     this.mutating = hub.subscribe(WatchSpec.of(WebhookKind.MUTATING.resource()), listener);
@@ -73,8 +78,10 @@ public final class StoredWebhooks implements AutoCloseable {
     if (stored == null || !essence(stored).equals(essence(wanted))) {
       stored = api.save(configuration.kind().resource(), stored, wanted);
       LOG.debug("Wrote the webhook configuration {}", configuration.name());
+    } else if (secondWrites.claim(configuration.kind(), stored)) {
+      stored = api.save(configuration.kind().resource(), stored, SecondWrites.settled(wanted));
     }
-    return stored.at("metadata").at("uid").text() + "/" + stored.at("metadata").at("generation");
+    return SecondWrites.versionOf(stored);
   }
 
   /** When {@code lictor unlock} lifted each of these configurations, or empty if it lifted none. */
@@ -110,7 +117,7 @@ public final class StoredWebhooks implements AutoCloseable {
         configuration.at("webhooks").list(),
         metadata.at("ownerReferences").list(),
         metadata.at("labels").map(),
-        metadata.at("annotations").map());
+        metadata.at("annotations").map().without(SecondWrites.ANNOTATION));
   }
 
   @Override

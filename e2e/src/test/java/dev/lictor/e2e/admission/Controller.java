@@ -65,6 +65,21 @@ record Controller(Cluster cluster) {
         .toList();
   }
 
+  /** The webhook configurations whose latest change has not had its second write. */
+  List<String> unsettledWebhooks() {
+    var listed =
+        kubectl(
+            "get",
+            "validatingwebhookconfigurations,mutatingwebhookconfigurations",
+            "--selector=webhook.kyverno.io/managed-by=kyverno",
+            "-o=json");
+    return Json.parse(listed).at("items").list().stream()
+        .map(item -> item.at("metadata"))
+        .filter(metadata -> metadata.at("annotations").at("lictor.dev/settled").isNull())
+        .map(metadata -> metadata.at("name").text())
+        .toList();
+  }
+
   void scale(int replicas) {
     kubectl("scale", DEPLOYMENT, "--replicas=" + replicas);
     kubectl("rollout", "status", DEPLOYMENT, "--timeout=180s");

@@ -45,6 +45,8 @@ final class OutageIT {
       assertThat(Manifests.tryCreating(scene).err()).contains("failed calling webhook");
 
       assertThat(lictor("unlock").run()).contains("lifted kyverno-resource-validating");
+      assertThat(controller.unsettledWebhooks())
+          .doesNotContain("kyverno-resource-validating-webhook-cfg");
       eventually().until(() -> Manifests.tryCreating(scene).succeeded());
       assertThat(problems()).contains("kyverno-resource-validating-webhook-cfg was lifted at");
     } finally {

@@ -18,6 +18,7 @@ import dev.lictor.e2e.Scene;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -84,6 +85,25 @@ final class PoliciesIT {
                 Controller.WEBHOOKS,
                 "-o=jsonpath={.webhooks[?(@.name=='" + name + "')].timeoutSeconds}"))
         .isEqualTo("7");
+  }
+
+  @Test
+  void eachChangeOfTheWebhooksIsWrittenASecondTimeAndNoMore(Scene scene, Cluster cluster) {
+    scene.installPolicy(policy(CONDITION.formatted("true"), NEEDS_OWNER));
+    var versions =
+        cluster.kubectl(
+            "get",
+            "validatingwebhookconfigurations,mutatingwebhookconfigurations",
+            "-o=jsonpath={.items[*].metadata.resourceVersion}");
+    // The policies of earlier tests may still be going, so the quiet spell can come later.
+    eventually()
+        .untilAsserted(
+            () -> {
+              var before = versions.run();
+              Thread.sleep(Duration.ofSeconds(3));
+              assertThat(controller.unsettledWebhooks()).isEmpty();
+              assertThat(versions.run()).isEqualTo(before);
+            });
   }
 
   @Test
