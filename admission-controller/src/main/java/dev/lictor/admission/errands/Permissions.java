@@ -2,6 +2,7 @@ package dev.lictor.admission.errands;
 
 import dev.lictor.engine.celpolicy.CelKind;
 import dev.lictor.engine.kinds.ApiResource;
+import dev.lictor.engine.kinds.KindSelector;
 import dev.lictor.engine.policy.CompiledPolicy;
 import dev.lictor.engine.policy.Errand;
 import dev.lictor.engine.policy.Interest;
@@ -22,6 +23,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Asks whether the background controller may do what a policy needs. */
 final class Permissions {
@@ -91,6 +93,9 @@ final class Permissions {
   private void forAccess(Errand.Access access, Rule rule, Set<Need> required, Set<Need> wanted) {
     Schemas schemas = runtime.discovery().schemas();
     ApiResource kind = access.resolve(schemas);
+    if (kind == null && access.use() == Errand.Use.GENERATE) {
+      kind = parentOf(access.kind(), schemas);
+    }
     if (kind == null) {
       return;
     }
@@ -121,6 +126,19 @@ final class Permissions {
         }
       }
     }
+  }
+
+  /**
+   * Generating {@code Kind/status} needs the rights on the kind, whether or not it has a status.
+   */
+  private static @Nullable ApiResource parentOf(KindSelector selector, Schemas schemas) {
+    if (selector.subresource().isEmpty() || !selector.plural().isEmpty()) {
+      return null;
+    }
+    return schemas.served().stream()
+        .filter(served -> selector.matches(served.type(), selector.subresource()))
+        .findFirst()
+        .orElse(null);
   }
 
   private void forTriggers(Rule rule, String namespace, Set<Need> wanted) {

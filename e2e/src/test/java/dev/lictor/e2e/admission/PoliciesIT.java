@@ -48,11 +48,13 @@ final class PoliciesIT {
 
   @Test
   void aRuleThatItsControllerMayNotCarryOutIsRefused(Scene scene) {
-    var rule =
-        "generate: {apiVersion: v1, kind: Secret, name: copy, namespace: %s, data: {}}"
-            .formatted(scene.namespace());
-    assertThat(scene.apply(policy(rule)).attempt().err())
-        .contains("get,create for resource v1/Secret");
+    for (var kind : List.of("Secret", "Secret/status")) {
+      var rule =
+          "generate: {apiVersion: v1, kind: %s, name: copy, namespace: %s, data: {}}"
+              .formatted(kind, scene.namespace());
+      assertThat(scene.apply(policy(rule)).attempt().err())
+          .contains("get,create for resource v1/Secret");
+    }
   }
 
   @Test
